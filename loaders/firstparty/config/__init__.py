@@ -1,0 +1,1 @@
+"""Reads and checks feeds.yml and the rule seeds."""

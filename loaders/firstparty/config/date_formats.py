@@ -1,0 +1,21 @@
+"""Checks a date format. macros/engine/times.sql applies it."""
+
+import re
+
+from firstparty.config.problems import unknown
+
+LETTERS = ["yyyy", "yy", "MM", "M", "MMM", "MMMM", "dd", "d", "HH", "H", "hh", "h", "mm", "ss", "SSS", "a", "XXX", "Z"]
+
+
+def check_date_format(date_format: str) -> str:
+    unquoted = re.sub("'[^']*'", " ", date_format)
+    if "'" in unquoted:
+        raise ValueError(f"a quote in {date_format!r} is never closed")
+    runs = [match[0] for match in re.finditer(r"([A-Za-z])\1*", unquoted)]
+    for run in runs:
+        if run not in LETTERS:
+            raise ValueError(unknown("date letters", run, LETTERS) + " Plain text goes in 'quotes'.")
+    parts = [run[0] for run in runs]
+    if "y" not in parts or ("d" in parts and "M" not in parts) or len(set(parts)) < len(parts):
+        raise ValueError(f"{date_format!r} must name a year and a month, once each. MM is the month, mm the minute.")
+    return date_format

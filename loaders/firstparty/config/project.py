@@ -1,0 +1,98 @@
+"""A project's whole configuration, with the names that one file uses from another checked."""
+
+import hashlib
+from collections.abc import Callable, Collection, Hashable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from firstparty.config.feeds import Feed
+from firstparty.config.feeds_file import read_feeds
+from firstparty.config.problems import unknown
+from firstparty.config.seeds import AttributeSetting, BlockedId, FieldRule, IdType, SeedRow, ValueMapping, read_seed
+from firstparty.errors import ConfigError
+from firstparty.sources import unset_variables
+
+# The SQL that turns lines into values. When it is edited, what it made is made again.
+DERIVING_FOLDERS = ("macros", "models/staging", "models/intermediate")
+
+
+@dataclass(frozen=True)
+class Project:
+    folder: Path
+    feeds: dict[str, Feed]
+
+    def feeds_to_land(self, chosen: Collection[str] = ()) -> dict[str, Feed]:
+        """The enabled feeds among those chosen, or among all. Only their environment variables must be set."""
+        feeds = {name: feed for name, feed in self.feeds.items() if feed.enabled and (name in chosen or not chosen)}
+        problems = [f"--feed: {unknown('feed', name, self.feeds)}" for name in chosen if name not in self.feeds]
+        problems += [
+            f"feeds.yml, feed {name}: sources: the environment variable {variable} is not set"
+            for name, feed in feeds.items()
+            for source in feed.sources
+            for variable in unset_variables(source.uri)
+        ]
+        if problems:
+            raise ConfigError(problems)
+        return feeds
+
+    def code_fingerprint(self) -> str:
+        paths = sorted(path for name in DERIVING_FOLDERS for path in (self.folder / name).rglob("*.sql"))
+        return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()
+
+
+def load_project(folder: Path, past_feeds: Collection[str] = ()) -> Project:
+    """`past_feeds` are those that the warehouse knows: their rules may stay after they leave feeds.yml."""
+    feeds = read_feeds(folder / "feeds.yml")
+    rules = read_seed(folder, "field_rules", FieldRule)
+    mappings = read_seed(folder, "value_mappings", ValueMapping)
+    id_types = read_seed(folder, "id_types", IdType)
+    attributes = read_seed(folder, "attribute_settings", AttributeSetting)
+    read_seed(folder, "blocked_ids", BlockedId)
+
+    rules = {place: rule for place, rule in rules.items() if rule.feed in feeds or rule.feed not in past_feeds}
+    writing_rules = {place: rule for place, rule in rules.items() if rule.action != "delete"}
+    problems = [
+        *_unknown_id_types(feeds, [row.id_type for row in id_types.values()]),
+        *_rule_problems(rules, feeds, {row.mapping for row in mappings.values()}),
+        *_clashes(mappings, lambda row: (row.mapping, row.from_type, row.from_value), "from_value", ["to_value"]),
+        *_clashes(writing_rules, lambda row: (row.feed, row.target), "target", ["cast_to", "strategy"]),
+        *_clashes(id_types, lambda row: row.id_type, "id_type"),
+        *_clashes(id_types, lambda row: row.rank, "rank"),
+        *_clashes(attributes, lambda row: row.attribute.lower(), "attribute"),
+    ]
+    if problems:
+        raise ConfigError(problems)
+    return Project(folder, feeds)
+
+
+def _unknown_id_types(feeds: dict[str, Feed], id_types: list[str]) -> Iterator[str]:
+    for name, feed in feeds.items():
+        for id_type in [feed.id_type] if feed.id_type else feed.ids:
+            if id_type not in id_types:
+                yield f"feeds.yml, feed {name}: {unknown('id type', id_type, id_types)} See seeds/id_types.csv."
+
+
+def _rule_problems(rules: dict[str, FieldRule], feeds: dict[str, Feed], mappings: set[str]) -> Iterator[str]:
+    for place, rule in rules.items():
+        if rule.mapping and rule.mapping not in mappings:
+            yield f"{place}: {unknown('mapping', rule.mapping, sorted(mappings))} See seeds/value_mappings.csv."
+        if rule.feed not in feeds:
+            yield f"{place}: {unknown('feed', rule.feed, feeds)}"
+            continue
+        is_summed = (rule.strategy or feeds[rule.feed].strategy) == "sum"
+        if is_summed and (rule.date_format or rule.cast_to in ("bool", "date", "timestamp")):
+            yield f"{place}: the strategy 'sum' adds numbers. Give this rule another strategy, such as 'set'."
+
+
+def _clashes(
+    rows: dict[str, SeedRow], key: Callable[[SeedRow], Hashable], what: str, unless_equal: Collection[str] = ()
+) -> Iterator[str]:
+    """Rows that repeat an earlier row's key, unless they agree with it in the named columns."""
+    first_places: dict[Hashable, str] = {}
+    for place, row in rows.items():
+        first = first_places.setdefault(key(row), place)
+        differing = [column for column in unless_equal if getattr(row, column) != getattr(rows[first], column)]
+        if differing:
+            yield f"{place}: has the same {what} as {first}, but another {' and '.join(differing)}"
+        elif first != place and not unless_equal:
+            yield f"{place}: has the same {what} as {first}"

@@ -1,0 +1,74 @@
+"""Finds the records of a CSV file (RFC 4180), keeping true line numbers and surviving a stray quote."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from firstparty.formats.text import MAX_LINE_LENGTH, Line
+
+# The line on which it starts, its text, and its cells. Cells are given only for a well-formed record that holds a
+# quote: without one, SQL splits the text much faster.
+Record = tuple[int, str, list[str] | None]
+
+csv.field_size_limit(max(csv.field_size_limit(), 4 * MAX_LINE_LENGTH))
+
+
+class Dialect:
+    def __init__(self, delimiter: str) -> None:
+        self.delimiter = delimiter
+        separator = re.escape(delimiter)
+        padding = "" if delimiter == " " else " *+"
+        opened = f'{padding}"(?:[^"]++|"")*+'
+        cell = f'(?:{opened}"{padding}|(?!{padding}")[^{separator}]*+)'
+        self._is_whole = re.compile(f"{cell}(?:{separator}{cell})*+").fullmatch
+        self._ends_inside_quotes = re.compile(f"(?:{cell}{separator})*+{opened}").fullmatch
+
+    def cells(self, text: str) -> list[str] | None:
+        """None if a quote is never closed, or text follows a closing quote."""
+        if '"' not in text:
+            return text.split(self.delimiter)
+        if not self._is_whole(text):
+            return None
+        return next(csv.reader([text], delimiter=self.delimiter, skipinitialspace=self.delimiter != " "))
+
+    def records(self, lines: Iterable[Line], width: int | None = None) -> Iterator[Record]:
+        """Blank lines and rows of empty cells are no records. `width` is the header's, if it is known."""
+        fresh, put_back = iter(lines), deque[Line]()
+
+        def take() -> Line | None:
+            return put_back.popleft() if put_back else next(fresh, None)
+
+        while line := take():
+            number, text = line[0], line[1].rstrip("\r\n")
+            if '"' not in text:
+                if text.replace(self.delimiter, "").strip():
+                    yield number, text, None
+                continue
+            cells = self.cells(text)
+            if cells is None and self._ends_inside_quotes(text):
+                following = self._until_quote_closes(iter(take, None))
+                joined = "".join(piece for _, piece in [line, *following]).rstrip("\r\n")
+                cells = self.cells(joined)
+                if cells is not None and not self._swallows_a_row(cells, following, width):
+                    text = joined
+                else:  # The quote was a stray one: only its own line is spoiled.
+                    cells = None
+                    put_back.extendleft(reversed(following))
+            if cells is None or "".join(cells).strip():
+                yield number, text, cells
+
+    def _until_quote_closes(self, lines: Iterator[Line]) -> list[Line]:
+        taken, length = [], 0
+        for line in lines:
+            taken.append(line)
+            length += len(line[1])
+            if length > MAX_LINE_LENGTH or ('"' in line[1] and not self._ends_inside_quotes('"' + line[1])):
+                break
+        return taken
+
+    def _swallows_a_row(self, cells: list[str], following: list[Line], width: int | None) -> bool:
+        """Whether joining lines gave a ragged record, while the next line is a good row by itself."""
+        if width is None or len(cells) == width:
+            return False
+        return len(self.cells(following[0][1].rstrip("\r\n")) or []) == width

@@ -1,0 +1,121 @@
+"""Unpacks a fetched file into scratch files, so that every checksum is verified before a line is read."""
+
+import errno
+import shutil
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from isal import igzip
+
+from firstparty.errors import FileError
+from firstparty.formats import lzop
+
+BY_ENDING = {".gz": "gzip", ".gzip": "gzip", ".lzo": "lzo", ".7z": "7z", ".zip": "zip"}
+CHUNK_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Part:
+    """One text file: the whole content, or a member of an archive."""
+
+    member: str | None
+    path: Path
+
+
+class Spool:
+    """Takes the unpacked bytes, part after part. Scratch files are numbered: a member's name is never a path."""
+
+    def __init__(self, folder: Path, max_gb: float) -> None:
+        self.folder, self.max_gb = folder, max_gb
+        self.parts: list[Part] = []
+        self.size = 0
+
+    def create(self, member: str | None = None) -> "Spool":
+        self.parts.append(Part(member, self.folder / f"part_{len(self.parts)}"))
+        self.parts[-1].path.write_bytes(b"")
+        return self
+
+    def write(self, data: bytes) -> int:
+        self.count(len(data))
+        with self.parts[-1].path.open("ab") as file:
+            return file.write(data)
+
+    def count(self, size: int) -> None:
+        self.size += size
+        if self.size > self.max_gb * 1e9:
+            raise FileError("too_large", f"It expands past {self.max_gb:g} GB. If that is right, raise `max_file_gb`.")
+
+    # py7zr asks these of what it writes to.
+    def seekable(self) -> bool:
+        return False
+
+    def close(self) -> None:
+        """Nothing stays open between writes."""
+
+
+def _gzip(packed: Path, spool: Spool) -> None:
+    with igzip.open(packed, "rb") as file:
+        shutil.copyfileobj(file, spool.create(), CHUNK_BYTES)
+
+
+def _lzo(packed: Path, spool: Spool) -> None:
+    spool.create()
+    with packed.open("rb") as file:
+        for block in lzop.read_blocks(file):
+            spool.write(block)
+
+
+def _zip(packed: Path, spool: Spool) -> None:
+    with zipfile.ZipFile(packed) as archive:
+        for member in archive.infolist():
+            if not member.is_dir():
+                with archive.open(member) as file:
+                    shutil.copyfileobj(file, spool.create(member.filename), CHUNK_BYTES)
+
+
+def _7z(packed: Path, spool: Any) -> None:
+    import py7zr  # slow to import
+
+    # Given an open file, py7zr unpacks the members one after another, as the spool needs.
+    with packed.open("rb") as file, py7zr.SevenZipFile(file) as archive:
+        archive.extractall(factory=spool)
+
+
+UNPACKERS: dict[str, Callable[[Path, Spool], None]] = {"gzip": _gzip, "lzo": _lzo, "zip": _zip, "7z": _7z}
+
+
+def unpack(packed: Path, name: str, compression: str, max_gb: float) -> list[Part]:
+    """The file's parts, by name. They are written beside `packed`."""
+    if compression == "auto":
+        compression = BY_ENDING.get(PurePosixPath(name).suffix.lower(), "none")
+    spool = Spool(packed.parent, max_gb)
+    if compression == "none":
+        spool.count(packed.stat().st_size)
+        return [Part(None, packed)]
+    try:
+        if packed.stat().st_size == 0:
+            raise ValueError("it has no bytes")
+        UNPACKERS[compression](packed, spool)
+    except FileError:
+        raise
+    except Exception as error:  # the decoders have no error type in common
+        if isinstance(error, OSError) and error.errno == errno.ENOSPC:
+            raise
+        raise FileError(
+            "corrupt",
+            f"It cannot be unpacked as {compression} ({_cause(error)}). "
+            f"Have it sent again or, if it is not {compression}, set `compression`.",
+        ) from None
+    return sorted((part for part in spool.parts if not _is_system_file(part)), key=lambda part: part.member or "")
+
+
+def _cause(error: Exception) -> str:
+    return error.args[0] if len(error.args) == 1 and isinstance(error.args[0], str) else type(error).__name__
+
+
+def _is_system_file(part: Part) -> bool:
+    """Such as .DS_Store, __MACOSX/._a.csv and _SUCCESS."""
+    return PurePosixPath(part.member or "").name.startswith((".", "_"))

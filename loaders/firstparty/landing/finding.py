@@ -1,0 +1,85 @@
+"""Lists a source, and picks out the files that are its feed's."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from firstparty.config.feeds import Feed, SourceSettings
+from firstparty.sources import expand, open_folder
+from firstparty.sources.base import Entry, Folder
+
+HIDDEN_STARTS = (".", "_")
+UNFINISHED_ENDINGS = (".done", ".part", ".filepart", ".tmp")
+
+
+@dataclass(frozen=True)
+class FoundFile:
+    source: SourceSettings
+    source_position: int
+    folder: Folder
+    entry: Entry
+    folder_date: date | None
+    has_marker: bool
+
+    @property
+    def name(self) -> str:
+        """The path below the source folder. Bytes that are not UTF-8 are spelled out."""
+        return self.entry.path.encode(errors="backslashreplace").decode()
+
+    @property
+    def uri(self) -> str:
+        return self.source.uri + self.name if self.source.is_folder else self.source.uri
+
+
+@dataclass(frozen=True)
+class Listing:
+    files: list[FoundFile]  # in the order in which to take them
+    seen_count: int  # with those whose name or place does not match
+
+
+def list_source(feed: Feed, source: SourceSettings, position: int, project_folder: Path) -> Listing:
+    parent, slash, single_name = expand(source.uri).rpartition("/")
+    folder = open_folder(parent + slash, project_folder)
+    if source.is_folder:
+        entries = list(folder.list(with_subfolders=feed.dated_folders))
+        seen = [entry for entry in entries if _may_be_taken(feed, entry)]
+        wanted = [entry for entry in seen if _matches(feed, source, entry)]
+    else:
+        seen = wanted = [entry] if (entry := folder.find(single_name)) else []
+        entries = [marker] if feed.ready_marker and (marker := folder.find(feed.ready_marker)) else []
+
+    marked_folders = {_subfolder(entry) for entry in entries if _file_name(entry) == feed.ready_marker}
+    by_time = feed.file_order == "modified" and not feed.dated_folders
+    wanted.sort(key=lambda entry: (entry.modified_at, entry.path) if by_time else (entry.path,))
+    files = [
+        FoundFile(source, position, folder, entry, _folder_date(entry), _subfolder(entry) in marked_folders)
+        for entry in wanted
+    ]
+    return Listing(files, len(seen))
+
+
+def _may_be_taken(feed: Feed, entry: Entry) -> bool:
+    name = _file_name(entry)
+    return not (name.startswith(HIDDEN_STARTS) or name.endswith(UNFINISHED_ENDINGS) or name == feed.ready_marker)
+
+
+def _matches(feed: Feed, source: SourceSettings, entry: Entry) -> bool:
+    is_in_place = not feed.dated_folders or _folder_date(entry) is not None
+    return is_in_place and fnmatchcase(_file_name(entry), source.files or feed.files)
+
+
+def _file_name(entry: Entry) -> str:
+    return entry.path.rpartition("/")[2]
+
+
+def _subfolder(entry: Entry) -> str:
+    return entry.path.rpartition("/")[0]
+
+
+def _folder_date(entry: Entry) -> date | None:
+    try:
+        return date.fromisoformat(_subfolder(entry)) if re.fullmatch(r"\d{4}-\d\d-\d\d", _subfolder(entry)) else None
+    except ValueError:
+        return None

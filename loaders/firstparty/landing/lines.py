@@ -1,0 +1,63 @@
+"""Writes a file's records to raw.parts and raw.lines, a batch at a time."""
+
+from collections.abc import Callable, Iterator
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from firstparty.config.feeds import Feed
+from firstparty.errors import FileError
+from firstparty.formats.delimited import Record
+from firstparty.formats.reading import read_records
+from firstparty.formats.unpacking import Part
+from firstparty.landing import raw
+
+BATCH_LENGTH = 8 << 20
+RECORD_OVERHEAD = 100  # so that a batch of very short lines stays small too
+SCHEMA = pa.schema({"line_number": pa.int64(), "line": pa.string(), "cells": pa.list_(pa.string())})
+
+
+def write_parts(
+    connection: DuckDBPyConnection, file_id: int, parts: list[Part], feed: Feed, on_progress: Callable[[int], None]
+) -> int:
+    """Returns the number of records. The caller holds the transaction."""
+    total = 0
+    for part in parts:
+        part_id, total_before = raw.next_number(connection, "parts", "part_id"), total
+        try:
+            header, records = read_records(part.path, feed)
+            for batch in _batches(records):
+                connection.register("batch", batch)
+                connection.execute("insert into raw.lines select ?, line_number, line, cells from batch", [part_id])
+                total += len(batch)
+                on_progress(total)
+        except FileError as error:
+            raise FileError(error.reason, f"Member {part.member!r}: {error}" if part.member else str(error)) from None
+        raw.insert(
+            connection,
+            "parts",
+            part_id=part_id,
+            file_id=file_id,
+            archive_member=part.member,
+            format=feed.format,
+            delimiter=header and header.dialect.delimiter,
+            header=header and header.names,
+            header_line=header and header.line,
+            line_count=total - total_before,
+        )
+    return total
+
+
+def _batches(records: Iterator[Record]) -> Iterator[pa.Table]:
+    while True:
+        numbers, lines, cell_lists, length = [], [], [], 0
+        for number, line, cells in records:
+            numbers.append(number)
+            lines.append(line)
+            cell_lists.append(cells)
+            length += len(line) + RECORD_OVERHEAD
+            if length > BATCH_LENGTH:
+                break
+        if not numbers:
+            return
+        yield pa.table([numbers, lines, cell_lists], schema=SCHEMA)

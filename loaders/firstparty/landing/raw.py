@@ -1,0 +1,82 @@
+"""Creates `raw`, and writes its tables about runs and feeds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from importlib.resources import files
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from firstparty.config.project import Project
+
+
+@dataclass(frozen=True)
+class Run:
+    run_id: int
+    started_at: datetime
+    code_fingerprint: str
+
+
+@contextmanager
+def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
+    connection.begin()
+    try:
+        yield
+    except BaseException:
+        connection.rollback()
+        raise
+    connection.commit()
+
+
+def insert(connection: DuckDBPyConnection, table: str, **row: Any) -> None:
+    connection.execute(
+        f"insert into raw.{table} ({', '.join(row)}) values ({', '.join('?' * len(row))})", [*row.values()]
+    )
+
+
+def next_number(connection: DuckDBPyConnection, table: str, column: str) -> int:
+    return int(connection.execute(f"select coalesce(max({column}), 0) + 1 from raw.{table}").fetchall()[0][0])
+
+
+def exists(connection: DuckDBPyConnection) -> bool:
+    query = "select 1 from duckdb_tables() where database_name = current_database() and schema_name = 'raw' and table_name = 'format'"
+    return bool(connection.execute(query).fetchall())
+
+
+def known_feeds(connection: DuckDBPyConnection) -> set[str]:
+    """Every feed that was ever declared."""
+    return (
+        {feed for (feed,) in connection.execute("select feed from raw.feeds").fetchall()}
+        if exists(connection)
+        else set()
+    )
+
+
+def start_run(connection: DuckDBPyConnection, project: Project, invocation_id: str) -> Run:
+    """Records a new run, and the feeds as they are declared now."""
+    with transaction(connection):
+        if not exists(connection):
+            connection.execute(files(__package__).joinpath("raw.sql").read_text())
+        run = Run(
+            next_number(connection, "runs", "run_id"),
+            datetime.now(UTC).replace(tzinfo=None),
+            project.code_fingerprint(),
+        )
+        # One process at a time can write to the warehouse, so any other open run has died.
+        connection.execute("update raw.runs set status = 'failed' where status = 'running'")
+        insert(connection, "runs", **asdict(run), invocation_id=invocation_id, status="running")
+        first_declared = dict(connection.execute("select feed, first_declared_at from raw.feeds").fetchall())
+        connection.execute("update raw.feeds set feed_position = null")
+        for position, (name, feed) in enumerate(project.feeds.items(), 1):
+            connection.execute("delete from raw.feeds where feed = ?", [name])
+            insert(
+                connection,
+                "feeds",
+                feed=name,
+                feed_position=position,
+                first_declared_at=first_declared.get(name, run.started_at),
+                settings=feed.model_dump_json(),
+            )
+    return run

@@ -1,0 +1,60 @@
+"""Decides, from a listing alone, whether a new file must wait or be skipped."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from firstparty.config.feeds import Feed
+from firstparty.landing.finding import FoundFile
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of a file that did not land."""
+
+    status: str
+    reason: str
+    message: str
+
+
+class Readiness:
+    def __init__(self, feed: Feed, files: list[FoundFile], now: datetime) -> None:
+        self.feed, self.now = feed, now
+        by_time = sorted(files, key=lambda file: file.entry.modified_at)
+        self.newest: dict[date, datetime] = {
+            file.folder_date: file.entry.modified_at for file in by_time if file.folder_date
+        }
+
+    def obstacle(self, file: FoundFile, taken_count: int) -> Outcome | None:
+        """`taken_count` is how many files this run has taken from the file's source so far."""
+        feed, modified_at, folder_date = self.feed, file.entry.modified_at, file.folder_date
+        newest_at = self.newest[folder_date] if folder_date else modified_at
+
+        if feed.max_age_days and (self.now - modified_at).total_seconds() > feed.max_age_days * 86400:
+            return Outcome("skipped", "too_old", f"It is older than `max_age_days` ({feed.max_age_days:g}).")
+        if (
+            folder_date
+            and feed.max_late_days is not None
+            and (modified_at.date() - folder_date).days > feed.max_late_days
+        ):
+            return Outcome(
+                "skipped",
+                "late_folder",
+                f"It came on {modified_at.date()}, later than `max_late_days` ({feed.max_late_days}) allows.",
+            )
+        if folder_date and (folder_date - self.now.date()).days > 1:
+            return Outcome("waiting", "future_folder", "Its folder is dated after tomorrow.")
+        if feed.ready_marker and not file.has_marker:
+            return Outcome(
+                "waiting", "no_marker", f"Its folder does not hold the `ready_marker` {feed.ready_marker} yet."
+            )
+        if feed.min_age_minutes and (self.now - newest_at).total_seconds() < feed.min_age_minutes * 60:
+            return Outcome(
+                "waiting", "too_new", f"Its delivery is younger than `min_age_minutes` ({feed.min_age_minutes:g})."
+            )
+        if feed.max_files and taken_count >= feed.max_files:
+            return Outcome(
+                "waiting",
+                "file_limit",
+                f"A run takes `max_files` ({feed.max_files}) from a source; the next run goes on.",
+            )
+        return None

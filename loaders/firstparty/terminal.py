@@ -1,0 +1,10 @@
+"""Makes other people's text safe to print."""
+
+import re
+
+CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Spells out line ends, escape sequences and changes of writing direction, which a terminal would obey."""
+    return CONTROL_CHARACTER.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
