@@ -1,0 +1,50 @@
+{#
+    The caret format, ID^name:value;name:value,value, as regular expressions.
+    A value that starts with a quote runs to its closing quote, and "" inside it is one quote.
+    Any other quote is plain text.
+#}
+{% macro caret_pattern(piece) -%}
+    {%- set space = '[\\s\\p{Zs}]*' -%}
+    {%- set unclosed = space ~ '"(?:[^"]|"")*' -%}
+    {%- set quoted = unclosed ~ '"' ~ space -%}
+    {%- set plain = space ~ '(?:[^\\s\\p{Zs}",;^][^,;^]*)?' -%}
+    {%- set value = '(?:' ~ quoted ~ '|' ~ plain ~ ')' -%}
+    {%- set name = space ~ '[^\\s\\p{Zs}:;^][^:;^]*' -%}
+    {%- set pair = name ~ ':' ~ value ~ '(?:,' ~ value ~ ')*' -%}
+    {%- set good_pairs = '(?:(?:' ~ pair ~ '|' ~ space ~ ');)*' -%}
+    {{ return({
+        'line': '[^"^]*\\^' ~ good_pairs ~ '(?:' ~ pair ~ '|' ~ space ~ ')',
+        'pair': '(' ~ pair ~ ')',
+        'value_after_comma': ',(' ~ value ~ ')',
+        'good_pairs': '^' ~ good_pairs,
+        'good_values': '^' ~ name ~ ':(?:' ~ value ~ ',)*',
+        'unclosed_quote': unclosed,
+        'text_after_quote': quoted ~ '[^\\s\\p{Zs}^].*',
+    }[piece]) }}
+{%- endmacro %}
+
+
+{# A caret value without its quotes, or trimmed if it has none. Null if it is empty. #}
+{% macro unquoted(text) -%}
+    case
+        when contains({{ text }}, '"') and starts_with({{ trimmed(text) }}, '"')
+            then nullif(replace({{ regex_remove(trimmed(text), '^"|"$') }}, '""', '"'), '')
+        else {{ trimmed(text) }}
+    end
+{%- endmacro %}
+
+
+{# Why a line does not fit the grammar, told from the first pair and value that do not. #}
+{% macro caret_fault(line, id_text, body) -%}
+    {%- set bad_pair = regex_remove(body, caret_pattern('good_pairs')) -%}
+    {%- set bad_value = regex_remove(bad_pair, caret_pattern('good_values')) -%}
+    case
+        when not contains({{ line }}, '^') then 'There is no ^ after the id.'
+        when contains({{ id_text }}, '"') then 'The id holds a quote.'
+        when starts_with(trim({{ bad_pair }}), ':') then 'A pair has no name before its colon.'
+        when {{ is_shaped(bad_pair, literal('[^:;^]*(;.*)?')) }} then 'A pair has no colon between name and value.'
+        when {{ is_shaped(bad_value, literal(caret_pattern('unclosed_quote'))) }} then 'A quote is never closed.'
+        when {{ is_shaped(bad_value, literal(caret_pattern('text_after_quote'))) }} then 'Text follows a closing quote.'
+        else 'There is a second ^ outside quotes.'
+    end
+{%- endmacro %}

@@ -1,0 +1,22 @@
+{# Text as full ISO 8601 text, read under its date format (null for ISO 8601). Null if it does not fit. #}
+{% macro iso_text(text, date_format) -%}
+    {#- Engines take a format only as a constant, so there is a branch for each one in use. -#}
+    case
+        when {{ date_format }} is null then {{ full_iso_text(text) }}
+        {%- for java_format in date_formats_in_use(ref('stg_field_rules'), ref('stg_feeds')) %}
+            when {{ date_format }} = {{ literal(java_format) }} then {{ to_iso_text(text, java_format) }}
+        {%- endfor %}
+    end
+{%- endmacro %}
+
+
+{% macro date_formats_in_use(rules, feeds) -%}
+    {% set query = 'select date_format from ' ~ rules ~ ' union select date_format from ' ~ feeds %}
+    {{ return(rows_of(rules, query) | map(attribute='date_format') | reject('none') | sort) }}
+{%- endmacro %}
+
+
+{# A timestamp as text: 2021-01-21T14:25:00Z. #}
+{% macro timestamp_text(utc_timestamp) -%}
+    replace(cast({{ utc_timestamp }} as varchar), ' ', 'T') || 'Z'
+{%- endmacro %}

@@ -1,0 +1,25 @@
+{#
+    A table of (node, lowest_node): for each node of `edges(node, neighbour)`, the lowest one that it is connected to.
+    Every edge must be listed in both directions. Each round passes on only the numbers that got lower, so neither
+    a cycle nor one node with a million neighbours blows up.
+#}
+{% macro lowest_connected_nodes(edges) -%}
+    {{ return(adapter.dispatch('lowest_connected_nodes', 'firstparty')(edges)) }}
+{%- endmacro %}
+
+{% macro default__lowest_connected_nodes(edges) -%}
+    (
+        with recursive lowest (node, lowest_node) using key (node) as (
+            select node, least(node, min(neighbour)) from {{ edges }} group by node
+            union all
+            select edges.neighbour, min(lowered.lowest_node)
+            from lowest as lowered
+            inner join {{ edges }} as edges on lowered.node = edges.node
+            inner join recurring.lowest as so_far on edges.neighbour = so_far.node
+            where lowered.lowest_node < so_far.lowest_node
+            group by edges.neighbour
+        )
+
+        select node, lowest_node from lowest
+    )
+{%- endmacro %}

@@ -1,0 +1,76 @@
+{# Text read under a format in Java's letters, as ISO 8601 text. Null if it does not fit. #}
+{% macro to_iso_text(text, java_format) -%}
+    {{ return(adapter.dispatch('to_iso_text', 'firstparty')(text, java_format)) }}
+{%- endmacro %}
+
+{% macro default__to_iso_text(text, java_format) -%}
+    {%- set tokens = modules.re.findall("'(?:[^']|'')*'|y+|M+|d+|H+|h+|m+|s+|S+|X+|.", java_format) -%}
+    {#- Spreadsheets drop leading zeros. That is safe to allow unless numbers touch, as in yyyyMMdd. -#}
+    {%- set two = '\\d\\d' if modules.re.search('yM|My|Md|dM|dH|dh|Hm|hm', java_format) else '\\d\\d?' -%}
+    {%- set hour = '%I' if 'a' in tokens else '%H' -%}
+    {%- set offset = '(?:Z|[+-]\\d\\d(?::?\\d\\d)?)' -%}
+    {%- set letters = {
+        'yyyy': ('%Y', '\\d{4}'), 'yy': ('%y', '\\d\\d'),
+        'MMMM': ('%B', '\\pL+'), 'MMM': ('%b', '\\pL{3}'), 'MM': ('%m', two), 'M': ('%m', '\\d\\d?'),
+        'dd': ('%d', two), 'd': ('%d', '\\d\\d?'),
+        'HH': ('%H', two), 'H': ('%H', '\\d\\d?'), 'hh': (hour, two), 'h': (hour, '\\d\\d?'),
+        'mm': ('%M', '\\d\\d'), 'ss': ('%S', '\\d\\d'), 'SSS': ('%g', '\\d{3}'),
+        'a': ('%p', '[AaPp][Mm]'), 'XXX': ('', '(' ~ offset ~ ')'), 'Z': ('', '(' ~ offset ~ ')'),
+    } -%}
+
+    {#- strptime is lenient (18 passes for a year), so the text must first have the format's shape. -#}
+    {%- set codes, shapes = [], [] -%}
+    {%- for token in tokens -%}
+        {%- set plain = (token[1:-1] | replace("''", "'") or "'") if token.startswith("'") else token -%}
+        {%- set code, shape = letters.get(token, (plain | replace('%', '%%'), modules.re.escape(plain))) -%}
+        {%- do codes.append(code) -%}
+        {%- do shapes.append(shape) -%}
+    {%- endfor -%}
+
+    {#- An offset is cut out, and put back at the end of the ISO text. -#}
+    {%- set cut = codes.index('') if '' in codes else codes | length -%}
+    {%- set whole = literal('^(' ~ shapes[:cut] | join ~ ')' ~ (shapes[cut] or '()') ~ '(' ~ shapes[cut + 1:] | join ~ ')$') -%}
+    case when regexp_matches({{ text }}, {{ whole }}) then
+        strftime(
+            try_strptime(regexp_replace({{ text }}, {{ whole }}, '\1\3'), {{ literal(codes | join) }}),
+            '%Y-%m-%dT%H:%M:%S.%g'
+        ) || regexp_extract({{ text }}, {{ whole }}, 2)
+    end
+{%- endmacro %}
+
+
+{# ISO 8601 text in one spelling, 2021-01-21T14:25:00+01:00, with or without the offset. Null if it is not ISO 8601. #}
+{% macro full_iso_text(text) -%}
+    {{ return(adapter.dispatch('full_iso_text', 'firstparty')(text)) }}
+{%- endmacro %}
+
+{% macro default__full_iso_text(text) -%}
+    {%- set offset = ' ?([Zz]|UTC|[+-]\\d\\d(?::?\\d\\d)?)?' -%}
+    {%- set spellings = {
+        '^(\\d{4}-\\d\\d-\\d\\d)$': '\\1T00:00:00',
+        '^(\\d{4}-\\d\\d-\\d\\d)[Tt ](\\d\\d?:\\d\\d:\\d\\d(?:\\.\\d+)?)' ~ offset ~ '$': '\\1T\\2\\3',
+        '^(\\d{4}-\\d\\d-\\d\\d)[Tt ](\\d\\d?:\\d\\d)' ~ offset ~ '$': '\\1T\\2:00\\3',
+        '^(\\d{4})(\\d\\d)(\\d\\d)$': '\\1-\\2-\\3T00:00:00',
+        '^(\\d{4})(\\d\\d)(\\d\\d)T(\\d\\d)(\\d\\d)(\\d\\d)' ~ offset ~ '$': '\\1-\\2-\\3T\\4:\\5:\\6\\7',
+    } -%}
+    case
+        {%- for pattern, rewritten in spellings.items() %}
+            when regexp_matches({{ text }}, '{{ pattern }}')
+                then replace(upper(regexp_replace({{ text }}, '{{ pattern }}', '{{ rewritten }}')), 'UTC', 'Z')
+        {%- endfor %}
+    end
+{%- endmacro %}
+
+
+{# The UTC time of full_iso_text(). Without an offset, the text is a time in the given zone. #}
+{% macro utc_timestamp(iso_text, timezone) -%}
+    {{ return(adapter.dispatch('utc_timestamp', 'firstparty')(iso_text, timezone)) }}
+{%- endmacro %}
+
+{% macro default__utc_timestamp(iso_text, timezone) -%}
+    case
+        when regexp_matches({{ iso_text }}, 'T.*[Z+-]') then timezone('UTC', try_cast({{ iso_text }} as timestamptz))
+        when {{ timezone }} = 'UTC' then try_cast({{ iso_text }} as timestamp)
+        else timezone('UTC', timezone({{ timezone }}, try_cast({{ iso_text }} as timestamp)))
+    end
+{%- endmacro %}

@@ -1,0 +1,47 @@
+{#
+    A number as it is written in SQL (-1234.5), or null if the text is no number under the given separators.
+    The shape is checked first, because a bare cast would take 0x10, 1_000 and nan.
+#}
+{% macro plain_number(text, decimal_separator, thousands_separator) -%}
+    {%- set in_english -%}
+        translate(
+            translate({{ text }}, concat(chr(160), chr(8239)), '  '),
+            concat({{ decimal_separator }}, coalesce({{ thousands_separator }}, chr(1)), '.,'),
+            '.,??'
+        )
+    {%- endset -%}
+    {%- set shape = '[+-]?((\\d+|[1-9]\\d{0,2}(,\\d{2,3})*,\\d{3})(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,3})?' -%}
+    case when {{ is_shaped(in_english, literal(shape)) }} then replace({{ in_english }}, ',', '') end
+{%- endmacro %}
+
+
+{# Sums are exact to 15 decimal places. #}
+{% macro exact_number(text) -%}
+    try_cast({{ text }} as decimal(38, 15))
+{%- endmacro %}
+
+
+{# An exact number as text: 18 for an integer, 18.0 or 18.25 otherwise. #}
+{% macro exact_number_text(number, is_integer) -%}
+    concat(
+        rtrim(rtrim(cast({{ number }} as varchar), '0'), '.'),
+        case when not {{ is_integer }} and {{ number }} = trunc({{ number }}) then '.0' end
+    )
+{%- endmacro %}
+
+
+{# Six places, and wide enough that a price times a quantity cannot overflow. #}
+{% macro amount(text) -%}
+    try_cast({{ text }} as decimal(24, 6))
+{%- endmacro %}
+
+
+{% macro is_whole_number(text) -%}
+    {{ is_shaped(text, literal('[+-]?\\d+')) }}
+{%- endmacro %}
+
+
+{# Whether text is a plain number, and small enough that no sum of such numbers overflows. #}
+{% macro is_summable(text) -%}
+    abs(try_cast({{ plain_number(text, "'.'", 'null') }} as double)) < 1e18
+{%- endmacro %}

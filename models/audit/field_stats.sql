@@ -1,0 +1,30 @@
+-- One row per file and field of its accepted lines, after the rules. Ids are listed under their type.
+
+{{ config(materialized='view') }}
+
+with entries as (
+    select
+        parts.file_id,
+        records.record_id,
+        unnest(list_concat(
+            [{ 'name': id.id_type, 'value': id.id_value } for id in contents.ids],
+            [{ 'name': entry.name, 'value': entry.value } for entry in contents.fields]
+        )) as entry
+    from {{ ref('int_records') }} as records
+    inner join {{ ref('stg_parts') }} as parts on records.part_id = parts.part_id
+    inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
+    where records.is_accepted
+)
+
+select
+    files.feed,
+    files.source_file,
+    min(entries.entry.name) as field,
+    count(distinct entries.record_id) filter (where entries.entry.value is not null) as filled_count,
+    count(distinct entries.entry.value) as distinct_count,
+    min(distinct entries.entry.value, 3) as examples,
+    files.file_id
+from entries
+inner join {{ ref('int_files') }} as files on entries.file_id = files.file_id
+where not files.is_replaced
+group by files.feed, files.source_file, files.file_id, lower(entries.entry.name)

@@ -1,0 +1,39 @@
+-- One row per version of a file: what became of it and of its lines.
+
+with outcomes as (
+    select file_id, sum(lines_accepted) as lines_accepted, sum(lines_rejected) as lines_rejected
+    from {{ ref('int_part_summaries') }}
+    group by file_id
+),
+
+unmatched as (
+    select parts.file_id, count(*) as lines_unmatched
+    from {{ ref('int_looked_up_records') }} as records
+    inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
+    -- A device match is kept whether or not its id is known.
+    where records.profile_key is null and parts.kind <> 'user_matches'
+    group by parts.file_id
+)
+
+select
+    files.feed,
+    files.source_file,
+    files.uri,
+    files.status,
+    files.reason,
+    files.message,
+    files.delivery_date,
+    files.delivered_at,
+    -- Counted by the loaders, while the other counts come from the models: a test compares them.
+    cast(files.lines_read as bigint) as lines_read,
+    cast(coalesce(outcomes.lines_accepted, 0) as bigint) as lines_accepted,
+    cast(coalesce(outcomes.lines_rejected, 0) as bigint) as lines_rejected,
+    -- No model filters lines or asks for consent.
+    cast(0 as bigint) as lines_filtered,
+    coalesce(unmatched.lines_unmatched, 0) as lines_unmatched,
+    cast(0 as bigint) as lines_without_consent,
+    files.file_id,
+    files.run_id
+from {{ ref('int_files') }} as files
+left join outcomes on files.file_id = outcomes.file_id
+left join unmatched on files.file_id = unmatched.file_id

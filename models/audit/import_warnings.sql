@@ -1,0 +1,31 @@
+-- One row per file or feed and warning: something that did not stop the import, but that you may want to mend.
+
+select
+    files.feed,
+    files.source_file,
+    'id_ignored' as warning,
+    'Ids were ignored. For example: ' || min(summaries.why_id_ignored) as message,
+    cast(sum(summaries.lines_with_ignored_id) as bigint) as line_count,
+    files.file_id
+from {{ ref('int_part_summaries') }} as summaries
+inner join {{ ref('int_files') }} as files on summaries.file_id = files.file_id
+where summaries.lines_with_ignored_id > 0 and not files.is_replaced
+group by files.feed, files.source_file, files.file_id
+
+union all
+
+select feed, source_file, reason as warning, message, null as line_count, file_id
+from {{ ref('int_files') }}
+where reason = 'file_changed'
+
+union all
+
+select
+    feed,
+    null as source_file,
+    'unknown_feed' as warning,
+    'The feed is no longer in feeds.yml, so its data is left out. Declare it again to bring it back.' as message,
+    null as line_count,
+    null as file_id
+from {{ source('raw', 'feeds') }}
+where feed_position is null and feed in (select files.feed from {{ source('raw', 'files') }} as files)

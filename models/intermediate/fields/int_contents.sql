@@ -1,0 +1,71 @@
+-- One row per distinct line ever read under the present rules: its ids, its fields after the rules, and its problems.
+
+{{ config(materialized='incremental') }}
+
+with ruled as (
+    select
+        content_key,
+        list({ 'field': field, 'value': value, 'value_type': value_type, 'name': name } order by value_position, field, value)
+            as fields
+    from {{ ref('int_cast_values') }}
+    -- Id fields are not attributes.
+    where is_kept and not is_id
+    group by content_key
+),
+
+ids as (
+    select
+        content_key,
+        list_sort(list({ 'id_rank': id_rank, 'id_type': id_type, 'id_value': id_value }) filter (where why_ignored is null))
+            as ids,
+        min(why_ignored) as why_id_ignored
+    from {{ ref('int_id_values') }}
+    group by content_key
+),
+
+problems as (
+    select content_key, list_sort(list({ 'reason': reason, 'field': field, 'message': message })) as problems
+    from {{ ref('int_line_problems') }}
+    group by content_key
+),
+
+assembled as (
+    select
+        lines.content_key,
+        parts.feed_fingerprint,
+        feeds.mode,
+        feeds.has_sum,
+        ids.ids,
+        problems.problems,
+        case when lines.fault is null then ids.why_id_ignored end as why_id_ignored,
+        case
+            when problems.problems is not null then []
+            when feeds.rules_every_field or not feeds.keeps_other_fields then coalesce(ruled.fields, [])
+            when len(feeds.ruled_fields) = 0 then lines.fields
+            else list_concat(
+                [entry for entry in lines.fields if not list_contains(feeds.ruled_fields, entry.field)], ruled.fields
+            )
+        end as fields
+    from {{ ref('int_parsed_lines') }} as lines
+    inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
+    inner join {{ ref('int_feed_plans') }} as feeds on lines.feed = feeds.feed
+    left join ruled on lines.content_key = ruled.content_key
+    left join ids on lines.content_key = ids.content_key
+    left join problems on lines.content_key = problems.content_key
+)
+
+select
+    content_key,
+    feed_fingerprint,
+    ids,
+    fields,
+    problems,
+    why_id_ignored,
+    -- Without sums or repeated values, a profile's only record is its state as it stands.
+    has_sum or list_unique([hash(entry.field, entry.value) for entry in fields]) < len(fields) as needs_folding,
+    -- Equal for records that say the same, however their files order or spell it.
+    case when mode = 'changes' then {{ fingerprint(
+        'to_json(ids)', 'to_json(list_sort([[entry.field, entry.value] for entry in fields]))'
+    ) }} end as meaning_key
+from assembled
+{{ unless_stored('assembled', 'content_key') }}

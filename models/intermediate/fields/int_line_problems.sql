@@ -1,0 +1,47 @@
+-- One row per reason to reject a new line.
+
+{{ config(materialized='view') }}
+
+with lines as not materialized (
+    select content_key, feed, fault from {{ ref('int_parsed_lines') }}
+),
+
+id_fields as (
+    select feed, string_agg({{ excerpt('field_name') }}, ' or ' order by id_rank) as names
+    from {{ ref('stg_feed_ids') }}
+    where field_name is not null
+    group by feed
+),
+
+lines_without_id as (
+    select lines.*
+    from lines
+    anti join {{ ref('int_id_values') }} as ids on lines.content_key = ids.content_key and ids.why_ignored is null
+    where lines.fault is null
+)
+
+-- A line that cannot be read has that one problem.
+select content_key, fault.reason, null as field, fault.message
+from lines
+where fault is not null
+
+union all
+select problems.content_key, problems.reason, problems.field, problems.message
+from {{ ref('int_value_problems') }} as problems
+inner join lines on problems.content_key = lines.content_key
+where lines.fault is null
+
+union all
+select
+    lines_without_id.content_key,
+    case when count(ids.id_value) > 0 then 'invalid_id' else 'missing_id' end as reason,
+    null as field,
+    coalesce(
+        string_agg(ids.why_ignored, ' ' order by ids.id_rank, ids.id_value),
+        'The line has no id in ' || max(id_fields.names) || '. See the feed''s `ids`.',
+        'The line has no id before its ^.'
+    ) as message
+from lines_without_id
+left join {{ ref('int_id_values') }} as ids on lines_without_id.content_key = ids.content_key
+left join id_fields on lines_without_id.feed = id_fields.feed
+group by lines_without_id.content_key

@@ -1,0 +1,59 @@
+-- One row per text file that has been read: its line counts, and the fields of its accepted lines.
+-- It is the last of the stored models to be written, so a row here also marks the part as done.
+
+{{ config(materialized='incremental') }}
+
+with records as not materialized (
+    select records.part_id, records.line_number, records.is_accepted, contents.why_id_ignored, contents.fields
+    from {{ ref('int_records') }} as records
+    inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
+    semi join {{ ref('int_pending_parts') }} as parts on records.part_id = parts.part_id
+),
+
+counts as (
+    select
+        part_id,
+        count(*) filter (where is_accepted) as lines_accepted,
+        count(*) filter (where not is_accepted) as lines_rejected,
+        count(why_id_ignored) as lines_with_ignored_id,
+        min(why_id_ignored) as why_id_ignored
+    from records
+    group by part_id
+),
+
+entries as (
+    select part_id, line_number, unnest(fields) as entry from records
+),
+
+spellings as (
+    select
+        part_id,
+        entry.name,
+        case when entry.value is not null then entry.value_type end as value_type,
+        min(line_number) as first_line_number
+    from entries
+    group by all
+),
+
+fields as (
+    select
+        part_id,
+        list_sort(list({ 'name': name, 'value_type': value_type, 'first_line_number': first_line_number })) as fields
+    from spellings
+    group by part_id
+)
+
+select
+    parts.part_id,
+    parts.file_id,
+    parts.feed_fingerprint,
+    parts.lines_read,
+    counts.why_id_ignored,
+    fields.fields,
+    coalesce(counts.lines_accepted, 0) as lines_accepted,
+    coalesce(counts.lines_rejected, 0) as lines_rejected,
+    coalesce(counts.lines_with_ignored_id, 0) as lines_with_ignored_id
+from {{ ref('int_pending_parts') }} as parts
+left join counts on parts.part_id = counts.part_id
+left join fields on parts.part_id = fields.part_id
+{{ unless_stored('parts', 'part_id') }}

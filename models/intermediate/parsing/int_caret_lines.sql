@@ -1,0 +1,61 @@
+-- One row per new caret line, ID^name:value;name:value,value, as an id and fields.
+-- macros/caret_grammar.sql has the patterns. Only text that holds a quote is split by them: string_split is faster.
+
+{{ config(materialized='view') }}
+
+with lines as (
+    select
+        content_key,
+        part_id,
+        is_too_long,
+        line,
+        split_part(line, '^', 1) as id_text,
+        substr(line, strpos(line, '^') + 1) as body,
+        {{ is_shaped('line', literal(caret_pattern('line'))) }} as is_well_formed
+    from {{ ref('int_new_lines') }}
+    where format = 'caret'
+),
+
+pairs as (
+    select
+        *,
+        [
+            { 'name': {{ trimmed("split_part(pair, ':', 1)") }}, 'text': substr(pair, strpos(pair, ':') + 1) }
+            for pair in case
+                when not is_well_formed then []
+                when contains(body, '"') then {{ regex_captures('body', caret_pattern('pair')) }}
+                else string_split(body, ';')
+            end
+            if contains(pair, ':')
+        ] as pairs
+    from lines
+),
+
+split_values as (
+    select
+        *,
+        list_sort(flatten(list_transform(pairs, lambda pair: list_transform(
+            case
+                when contains(pair.text, '"')
+                    then {{ regex_captures("',' || pair.text", caret_pattern('value_after_comma')) }}
+                else string_split(pair.text, ',')
+            end,
+            lambda text: {
+                'field': lower(pair.name), 'value': {{ unquoted('text') }}, 'value_type': 'string', 'name': pair.name
+            }
+        )))) as entries
+    from pairs
+)
+
+select
+    content_key,
+    part_id,
+    is_too_long,
+    len(pairs) as field_count,
+    case when contains(line, '^') and not contains(id_text, '"') then {{ trimmed('id_text') }} end as caret_id,
+    -- Entries are sorted, empty ones last. A repeated value counts once, and an empty one only if it stands alone.
+    list_filter(entries, lambda entry, place: (
+        place = 1 or entry.field <> entries[place - 1].field or entry.value <> entries[place - 1].value
+    )) as fields,
+    case when not is_well_formed then {{ caret_fault('line', 'id_text', 'body') }} end as fault
+from split_values

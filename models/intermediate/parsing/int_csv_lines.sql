@@ -1,0 +1,49 @@
+-- One row per new CSV record, as fields named by the header of its own file.
+
+{{ config(materialized='view') }}
+
+with lines as (
+    select
+        lines.content_key,
+        lines.part_id,
+        lines.is_too_long,
+        parts.header,
+        lines.line = parts.header_line as repeats_header,
+        -- The loaders give the cells of every well-formed record that holds a quote.
+        lines.cells is null and contains(lines.line, '"') as has_stray_quote,
+        [{{ trimmed('cell') }} for cell in coalesce(lines.cells, string_split(lines.line, parts.delimiter))] as cells
+    from {{ ref('int_new_lines') }} as lines
+    inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
+    where lines.format = 'csv'
+),
+
+named as (
+    select
+        *,
+        -- A column without a name counts only where it holds something, as column_3.
+        list_transform(
+            header, lambda name, place: coalesce(name, case when cells[place] is not null then 'column_' || place end)
+        ) as names
+    from lines
+)
+
+select
+    content_key,
+    part_id,
+    is_too_long,
+    len(cells) as field_count,
+    -- The fields of a malformed record are a best guess. They serve only to tell whose record it was.
+    [
+        { 'field': lower(name), 'value': cells[place], 'value_type': 'string', 'name': name }
+        for name, place in names if name is not null
+    ] as fields,
+    case
+        when has_stray_quote then 'A quote is never closed, or text follows a closing quote.'
+        when repeats_header then 'The line repeats the header.'
+        when len(cells) <> len(header)
+            then concat(
+                'The row has ', len(cells), ' cells and the header has ', len(header), '. ',
+                'If that goes for every row, see the feed''s `delimiter` and `skip_lines`.'
+            )
+    end as fault
+from named

@@ -1,0 +1,60 @@
+-- One row per new JSON line, as fields. An array is several values; nested fields are named with dots.
+
+{{ config(materialized='view') }}
+
+with lines as (
+    select
+        content_key,
+        part_id,
+        is_too_long,
+        line,
+        json_valid(line) and starts_with(ltrim(line, concat(' ', chr(9))), '{') as is_object,
+        {{ is_nested_deeper('line', 32) }} as is_too_deep
+    from {{ ref('int_new_lines') }}
+    where format = 'jsonl'
+),
+
+readable_lines as (
+    select
+        content_key,
+        -- Of a bad line, the leading members that are whole can still tell whose line it was.
+        case when is_object and not is_too_deep then line else {{ leading_members('line') }} end as object
+    from lines
+),
+
+leaves as (
+    select
+        readable_lines.content_key,
+        leaves.leaf_position,
+        coalesce(nullif(leaves.path, ''), 'unnamed') as name,
+        {{ trimmed('leaves.text') }} as value,
+        case
+            when leaves.json_type = 'boolean' then 'bool'
+            when leaves.json_type <> 'number' then 'string'
+            when contains(leaves.text, '.') or contains(leaves.text, 'e') then 'float'
+            when try_cast(leaves.text as bigint) is not null then 'integer'
+            else 'string' -- such as a 23-digit id
+        end as value_type
+    from readable_lines, {{ json_leaves('readable_lines.object') }} as leaves
+),
+
+fields as (
+    select
+        content_key,
+        count(distinct name) as field_count,
+        list({ 'field': lower(name), 'value': value, 'value_type': value_type, 'name': name } order by leaf_position)
+            as fields
+    from leaves
+    group by content_key
+)
+
+select
+    lines.content_key,
+    lines.part_id,
+    lines.is_too_long,
+    lines.is_too_deep,
+    fields.field_count,
+    coalesce(fields.fields, []) as fields,
+    case when not lines.is_object then 'The line is not one whole JSON object.' end as fault
+from lines
+left join fields on lines.content_key = fields.content_key

@@ -1,0 +1,31 @@
+-- One row per new line, whatever its format: its fields, or why it cannot be read.
+
+with parsed as (
+    select * from {{ ref('int_caret_lines') }}
+    union all by name
+    select * from {{ ref('int_csv_lines') }}
+    union all by name
+    select * from {{ ref('int_json_lines') }}
+)
+
+select
+    parsed.content_key,
+    parsed.part_id,
+    parts.feed,
+    parsed.caret_id,
+    case
+        when len(feeds.null_values) = 0 then parsed.fields
+        else [
+            struct_update(entry, value := case when not list_contains(feeds.null_values, entry.value) then entry.value end)
+            for entry in parsed.fields
+        ]
+    end as fields,
+    case
+        when parsed.is_too_long then { 'reason': 'line_too_long', 'message': 'The line is longer than 1 MiB.' }
+        when parsed.is_too_deep then { 'reason': 'line_too_long', 'message': 'The JSON is nested deeper than 32.' }
+        when parsed.field_count > 2000 then { 'reason': 'line_too_long', 'message': 'The line has over 2,000 fields.' }
+        when parsed.fault is not null then { 'reason': 'malformed_line', 'message': parsed.fault }
+    end as fault
+from parsed
+inner join {{ ref('int_pending_parts') }} as parts on parsed.part_id = parts.part_id
+inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed

@@ -1,0 +1,47 @@
+-- One row per feed: a fingerprint of everything, besides the line itself, that decides what a line means.
+-- When it changes, the feed's landed lines are read again.
+
+{{ config(post_hook='{{ forget_outdated_work() }}') }}
+
+with settings as (
+    -- Those left out decide which lines count and in what order, which every build works out afresh.
+    select * exclude (
+        feed_position, first_declared_at, is_enabled, sources, file_order, expected_every_hours,
+        merges_shared_ids, creates_profiles
+    )
+    from {{ ref('stg_feeds') }}
+),
+
+ingredients as (
+    select settings.feed, cast(to_json(settings) as varchar) as ingredient
+    from settings
+
+    union
+    select rules.feed, cast(to_json(rules) as varchar) as ingredient
+    from {{ ref('stg_field_rules') }} as rules
+
+    union
+    select rules.feed, cast(to_json(mappings) as varchar) as ingredient
+    from {{ ref('stg_field_rules') }} as rules
+    inner join {{ ref('stg_value_mappings') }} as mappings on rules.mapping = mappings.mapping
+
+    union
+    select feed_ids.feed, cast(to_json(feed_ids) as varchar) as ingredient
+    from {{ ref('stg_feed_ids') }} as feed_ids
+
+    union
+    select settings.feed, blocked_ids.id_value as ingredient
+    from settings
+    cross join {{ ref('stg_blocked_ids') }} as blocked_ids
+
+    union
+    select settings.feed, landing.code_fingerprint as ingredient
+    from settings
+    cross join {{ ref('landing') }} as landing
+)
+
+select
+    feed,
+    {{ set_fingerprint('ingredient') }} as feed_fingerprint
+from ingredients
+group by feed

@@ -1,0 +1,26 @@
+-- One row per distinct line that no build has read yet. Only these are parsed, mapped and checked.
+
+with stored as (
+    {{ stored_keys('int_contents', 'content_key', 'uuid') }}
+),
+
+first_lines as (
+    select
+        lines.content_key,
+        min(lines.record_id) as record_id
+    from {{ ref('int_pending_lines') }} as lines
+    anti join stored on lines.content_key = stored.content_key
+    group by lines.content_key
+)
+
+select
+    first_lines.content_key,
+    parts.part_id,
+    parts.format,
+    lines.cells,
+    strlen(lines.line) > 1048576 as is_too_long,
+    -- The start of a line that is too long is still read, for its id.
+    case when strlen(lines.line) > 1048576 then left(lines.line, 10000) else lines.line end as line
+from {{ source('raw', 'lines') }} as lines
+inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
+inner join first_lines on {{ line_order('lines.part_id', 'lines.line_number') }} = first_lines.record_id

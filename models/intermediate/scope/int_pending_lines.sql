@@ -1,0 +1,9 @@
+-- One row per line of a pending part, with the key of its content.
+
+select
+    lines.part_id,
+    lines.line_number,
+    {{ line_order('lines.part_id', 'lines.line_number') }} as record_id,
+    {{ fingerprint('parts.context_key', 'lines.line') }} as content_key
+from {{ source('raw', 'lines') }} as lines
+inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id

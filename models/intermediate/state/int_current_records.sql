@@ -1,0 +1,66 @@
+-- One row per accepted line that its feed's mode keeps in force.
+
+{{ config(materialized='view') }}
+
+with records as not materialized (
+    select
+        record_id, part_id, line_number, feed, kind, mode, creates_profiles, deliveries_ago, apply_order,
+        is_accepted, user_key, content_key, meaning_key, needs_folding
+    from {{ ref('int_imported_records') }}
+),
+
+all_lines as (
+    select * from records
+    where is_accepted and mode = 'incremental'
+),
+
+changed_lines as (
+    select records.*
+    from records
+    anti join records as previous
+        on
+            records.meaning_key = previous.meaning_key
+            and records.feed = previous.feed
+            and records.deliveries_ago + 1 = previous.deliveries_ago
+            and previous.is_accepted
+            and previous.mode = 'changes'
+    where records.is_accepted and records.mode = 'changes'
+),
+
+-- A line is the user's whole view, so it replaces earlier lines instead of merging with them.
+last_lines as (
+    select * from records
+    where is_accepted and (mode = 'replace' or (mode = 'snapshot' and deliveries_ago = 0))
+    qualify row_number() over (partition by feed, user_key order by apply_order desc) = 1
+),
+
+-- A user whose line in a snapshot was rejected keeps what they had: their last accepted line, provided that
+-- every snapshot since has named them.
+lines_of_rejected_users as (
+    select records.*
+    from records
+    semi join records as rejected
+        on
+            records.feed = rejected.feed
+            and records.user_key = rejected.user_key
+            and rejected.mode = 'snapshot'
+            and rejected.deliveries_ago = 0
+            and not rejected.is_accepted
+    qualify
+        dense_rank() over (partition by records.feed, records.user_key order by records.deliveries_ago)
+        = records.deliveries_ago + 1
+),
+
+kept_lines as (
+    select * from lines_of_rejected_users
+    where is_accepted
+    qualify row_number() over (partition by feed, user_key order by apply_order desc) = 1 and deliveries_ago > 0
+)
+
+select * from all_lines
+union all
+select * from changed_lines
+union all
+select * from last_lines
+union all
+select * from kept_lines

@@ -1,0 +1,34 @@
+-- One row per user record of a profile whose attributes must be worked out, because it has several records or a sum.
+-- Profiles with the same contents in the same order share a fold_key, and the work is done once per key.
+
+with records as not materialized (
+    select * from {{ ref('int_records_in_force') }}
+    where kind = 'users'
+),
+
+profiles_to_fold as (
+    select profile_key
+    from records
+    group by profile_key
+    having count(*) > 1 or bool_or(needs_folding)
+),
+
+steps as (
+    select
+        records.profile_key,
+        records.feed,
+        records.content_key,
+        row_number() over (partition by records.profile_key order by records.apply_order) as step
+    from records
+    semi join profiles_to_fold on records.profile_key = profiles_to_fold.profile_key
+),
+
+fold_keys as (
+    select profile_key, {{ set_fingerprint("concat(step, ' ', content_key)") }} as fold_key
+    from steps
+    group by profile_key
+)
+
+select steps.*, fold_keys.fold_key
+from steps
+inner join fold_keys on steps.profile_key = fold_keys.profile_key

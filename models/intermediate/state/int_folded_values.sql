@@ -1,0 +1,64 @@
+-- One row per value that is left when the steps of a new fold are applied in order, each by its strategy.
+
+{{ config(materialized='view') }}
+
+-- `set` with a value, and `set_or_clear` with or without, replace all that came before.
+with since_last_replacement as (
+    select *
+    from {{ ref('int_new_fold_values') }}
+    where value is not null or strategy = 'set_or_clear'
+    qualify step >= max(case when strategy in ('set', 'set_or_clear') then step else 0 end) over (partition by fold_key, field)
+),
+
+-- `set_if_empty` counts only as the first step that brings a value. `add` always counts.
+applied as (
+    select
+        *,
+        step <= max(case when strategy = 'sum' then step else 0 end) over attribute as is_summed
+    from since_last_replacement
+    where value is not null
+    window attribute as (partition by fold_key, field)
+    qualify strategy <> 'set_if_empty' or step = min(step) over attribute
+),
+
+-- `sum` leaves one value: its own numbers plus those that were held. Held values are a set, so a repeat counts once.
+terms as (
+    select fold_key, field, value
+    from applied
+    where is_summed and strategy = 'sum'
+
+    union all
+
+    select distinct fold_key, field, value
+    from applied
+    where is_summed and strategy <> 'sum' and {{ is_summable('value') }}
+),
+
+sums as (
+    select
+        fold_key,
+        field,
+        sum({{ exact_number('value') }}) as total,
+        bool_and({{ is_whole_number('value') }}) as is_integer
+    from terms
+    group by fold_key, field
+),
+
+remaining as (
+    select fold_key, field, value, value_type
+    from applied
+    where not is_summed
+
+    union all
+
+    select
+        fold_key,
+        field,
+        {{ exact_number_text('total', 'is_integer') }} as value,
+        case when is_integer then 'integer' else 'float' end as value_type
+    from sums
+)
+
+select fold_key, field, value, min(value_type) as value_type
+from remaining
+group by fold_key, field, value

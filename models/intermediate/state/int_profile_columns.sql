@@ -1,0 +1,42 @@
+-- One row per attribute column of `profiles`: its name and its type.
+
+with attributes as (
+    select attributes.*, settings.is_list is true as is_list
+    from {{ ref('int_attributes') }} as attributes
+    left join {{ ref('stg_attribute_settings') }} as settings on attributes.field = settings.field
+    where attributes.kind = 'users'
+),
+
+typed_values as (
+    select profile_key, unnest([entry.field for entry in fields if entry.value_type <> 'string']) as field
+    from {{ ref('int_profile_fields') }}
+    -- Spares the scan when there is nothing to find.
+    semi join attributes on attributes.value_type <> 'string' and not attributes.is_list
+),
+
+several_values as (
+    select distinct field
+    from typed_values
+    group by profile_key, field
+    having count(*) > 1
+),
+
+taken_names as (
+    select field from attributes
+    where field = 'profile_id' or field in (select id_type from {{ ref('stg_feed_ids') }})
+)
+
+select
+    field,
+    is_list,
+    -- An attribute `email` beside the id becomes email_attribute; one that already had that name moves on in turn.
+    case
+        when {{ regex_remove('field', '(_attribute)+$') }} in (select field from taken_names) then attribute || '_attribute'
+        else attribute
+    end as column_name,
+    -- Several values that are joined into one cell are text.
+    case
+        when not is_list and field in (select field from several_values) then 'string'
+        else value_type
+    end as value_type
+from attributes

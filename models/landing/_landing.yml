@@ -1,0 +1,30 @@
+models:
+  - name: landing
+    description: >
+      One row: the latest run. Building this model lists the feeds' sources and lands their new files in `raw`.
+      A build that does not select it lands nothing.
+    data_tests: [{one_row_per: {arguments: {columns: [run_id]}}}]
+
+sources:
+  - name: raw
+    description: What the loaders wrote. It is the only state; every model can be rebuilt from it. Times are UTC.
+    tables:
+      - name: runs
+        description: One row per run of the loaders.
+      - name: feeds
+        description: >
+          One row per feed that was ever declared, with its settings as JSON. `feed_position` is null once it has
+          left feeds.yml.
+      - name: listings
+        description: One row per source of a feed, from the last time that it was listed, with the error if that failed.
+      - name: files
+        description: >
+          The ledger: one row per version of a file that landed, and one per file that failed, waits or was skipped.
+          Versions of one file share `first_version_id`. `stamp` tells from a listing whether the file may have
+          changed, and `content_hash` (SHA-256) whether it has.
+      - name: parts
+        description: One row per landed text file, which is a whole file or a member of an archive, with its CSV header.
+      - name: lines
+        description: >
+          One row per record, as it was delivered, with the physical line on which it starts. `cells` is filled for a
+          well-formed CSV record that holds a quote.

@@ -1,0 +1,17 @@
+-- One row per profile, attribute and value.
+
+{{ config(materialized='view') }}
+
+with entries as (
+    select cast(profile_key as varchar) as profile_id, unnest(fields) as entry
+    from {{ ref('int_profile_fields') }}
+)
+
+select
+    entries.profile_id,
+    attributes.attribute,
+    entries.entry.value,
+    entries.entry.value_type
+from entries
+inner join {{ ref('int_attributes') }} as attributes on entries.entry.field = attributes.field
+where attributes.kind = 'users' and entries.entry.value is not null

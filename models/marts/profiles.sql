@@ -1,0 +1,48 @@
+-- One row per profile, with a column for each id type in use and each attribute.
+-- The columns follow the data, so this model loops over them; int_profile_columns decides their names and types.
+
+{% set feed_ids, profile_columns = ref('stg_feed_ids'), ref('int_profile_columns') %}
+{% set id_types = rows_of(feed_ids, 'select distinct id_type, id_rank from ' ~ feed_ids ~ ' order by id_rank') %}
+{% set attributes = rows_of(profile_columns, 'select * from ' ~ profile_columns ~ ' order by field') %}
+
+with ids as (
+    select
+        {% for id in id_types %}
+            -- The value last delivered.
+            max_by(ids.id_value, (ids.last_apply_order, ids.id_value))
+            filter (where ids.id_type = {{ literal(id.id_type) }}) as {{ identifier(id.id_type) }},
+        {% endfor %}
+        ids.profile_key as profile_id
+    from {{ ref('int_ids') }} as ids
+    semi join {{ ref('int_records_in_force') }} as records on ids.profile_key = records.profile_key
+    group by ids.profile_key
+),
+
+value_lists as (
+    select
+        {% for attribute in attributes %}
+            {{ values_of('fields', attribute.field) }} as values_{{ loop.index }},
+        {% endfor %}
+        profile_key
+    from {{ ref('int_profile_fields') }}
+),
+
+cells as (
+    select
+        {% for attribute in attributes %}
+            {{ profile_cell('values_' ~ loop.index, attribute.value_type, attribute.is_list) }} as cell_{{ loop.index }},
+        {% endfor %}
+        profile_key
+    from value_lists
+)
+
+select
+    cast(ids.profile_id as varchar) as profile_id
+    {% for id in id_types %}
+        , ids.{{ identifier(id.id_type) }}
+    {% endfor %}
+    {% for attribute in attributes %}
+        , cells.cell_{{ loop.index }} as {{ identifier(attribute.column_name) }}
+    {% endfor %}
+from ids
+left join cells on ids.profile_id = cells.profile_key

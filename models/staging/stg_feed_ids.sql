@@ -1,0 +1,30 @@
+-- One row per feed and id type that it delivers. A caret feed's id starts the line, so it has no field.
+
+with feed_ids as (
+    select
+        feed,
+        unnest(id_types) as id_type,
+        unnest(id_fields) as field_name
+    from {{ ref('stg_feeds') }}
+
+    union all
+
+    select
+        feed,
+        caret_id_type as id_type,
+        null as field_name
+    from {{ ref('stg_feeds') }}
+    where caret_id_type is not null
+)
+
+select
+    feed_ids.feed,
+    feed_ids.id_type,
+    feed_ids.field_name,
+    lower(feed_ids.field_name) as field,
+    cast(id_types.rank as integer) as id_rank,
+    {{ is_yes('id_types.is_device') }} as is_device,
+    {{ is_yes('id_types.is_lower_cased') }} as is_lower_cased,
+    {{ trimmed('id_types.pattern') }} as pattern
+from feed_ids
+inner join {{ ref('id_types') }} as id_types on feed_ids.id_type = trim(id_types.id_type)

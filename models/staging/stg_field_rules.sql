@@ -1,0 +1,35 @@
+-- One row per distinct rule of a declared feed. Fields are compared in lower case; target_name keeps the spelling.
+
+with rules as (
+    select
+        split_on,
+        {{ trimmed('feed') }} as feed,
+        lower({{ trimmed('action') }}) as action,
+        lower({{ trimmed('source_field') }}) as source_field,
+        coalesce({{ trimmed('target_field') }}, {{ trimmed('source_field') }}) as target_name,
+        {{ trimmed('value') }} as constant,
+        {{ trimmed('mapping') }} as mapping,
+        lower({{ trimmed('cast_to') }}) as cast_to,
+        {{ trimmed('date_format') }} as date_format,
+        lower({{ trimmed('strategy') }}) as strategy
+    from {{ ref('field_rules') }}
+)
+
+select distinct
+    rules.feed,
+    rules.action,
+    rules.source_field,
+    rules.target_name,
+    rules.constant,
+    rules.split_on,
+    rules.mapping,
+    rules.date_format,
+    case when rules.action <> 'delete' then lower(rules.target_name) end as target_field,
+    -- A date format implies a timestamp, unless the rule asks for a date.
+    case
+        when rules.date_format is not null and rules.cast_to is distinct from 'date' then 'timestamp'
+        else rules.cast_to
+    end as cast_to,
+    case when feeds.kind = 'users' then rules.strategy end as strategy
+from rules
+inner join {{ ref('stg_feeds') }} as feeds on rules.feed = feeds.feed

@@ -1,0 +1,50 @@
+seeds:
+  - name: field_rules
+    description: One row per rule. Each reads the record as it was delivered, so their order does not matter.
+    config: &verbatim
+      meta: {is_verbatim: true}
+    columns:
+      - {name: feed, description: A feed in feeds.yml.}
+      - {name: action, description: "`keep`, `rename`, `copy`, `new` or `delete`."}
+      - {name: source_field, description: "The delivered field, in any letter case. If it is absent, the rule does nothing."}
+      - {name: target_field, description: The field to write. It replaces a delivered field of that name.}
+      - {name: value, description: The constant of `new`.}
+      - {name: split_on, description: Text at which to split a value into several.}
+      - {name: mapping, description: A mapping in value_mappings.}
+      - {name: cast_to, description: "`string`, `integer`, `float`, `bool`, `date` or `timestamp`."}
+      - {name: date_format, description: "In Java's letters, such as `dd.MM.yyyy HH:mm`."}
+      - {name: strategy, description: "`set`, `set_or_clear`, `set_if_empty`, `add` or `sum`. Blank takes the feed's."}
+
+  - name: value_mappings
+    description: One row per mapping and value that it replaces. Other values stay.
+    config: *verbatim
+    columns:
+      - {name: mapping, description: The name that rules use.}
+      - {name: from_value, description: Matched exactly. Blank matches an empty field.}
+      - {name: to_value, description: What it becomes. Blank empties it.}
+      - {name: from_type, description: "Blank for text; `number` or `bool` for a JSON value of that type."}
+
+  - name: id_types
+    description: One row per kind of id, with how it is cleaned and checked.
+    config: *verbatim
+    columns:
+      - {name: id_type, description: "The name in a feed's `ids`, and of the column in `profiles`."}
+      - {name: rank, description: Lower is better. A record belongs to the profile of its best id.}
+      - {name: is_device, description: Whether it names a device in `device_attributes`.}
+      - {name: is_lower_cased, description: Whether values are lower-cased before they are checked and matched.}
+      - {name: pattern, description: A regular expression that the whole value must fit. Blank takes any.}
+
+  - name: blocked_ids
+    description: One row per value that is never an id, in any letter case.
+    config: *verbatim
+    columns:
+      - {name: id_value, description: The value.}
+      - {name: note, description: "Why, for the next reader."}
+
+  - name: attribute_settings
+    description: One row per attribute that is shown in a special way.
+    config: *verbatim
+    columns:
+      - {name: attribute, description: "Its name, in any letter case."}
+      - {name: display_name, description: A label for people. Blank takes the name.}
+      - {name: is_list, description: Whether its column in `profiles` is a list.}
