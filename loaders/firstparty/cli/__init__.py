@@ -1,0 +1,32 @@
+"""The `firstparty` command: a thin front on dbt and the warehouse."""
+
+from typing import Any
+
+import click
+
+from firstparty.cli.init import init
+from firstparty.cli.output import print_error
+from firstparty.cli.query import query
+from firstparty.cli.run import run
+from firstparty.errors import ConfigError, WarehouseError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ConfigError as error:
+            print_error("Nothing was imported. Mend the configuration:", str(error))
+            ctx.exit(2)
+        except WarehouseError as error:
+            print_error("The warehouse cannot be opened:", str(error))
+            ctx.exit(1)
+
+
+@click.group(cls=Commands, commands=[init, run, query])
+@click.version_option(package_name="firstparty")
+def main() -> None:
+    """Turn dropped customer files into profiles.
+
+    Exit status: 0 done, 1 needs attention, 2 wrong call or configuration.
+    """
