@@ -1,13 +1,10 @@
-{# Without outer white space; null if nothing else is there. trim() alone leaves tabs and line ends, but is quicker. #}
+{# Without outer white space; null if nothing else is there. trim() would leave tabs and line ends. #}
 {% macro trimmed(text) -%}
-    nullif(
-        case
-            when contains({{ text }}, chr(9)) or contains({{ text }}, chr(10)) or contains({{ text }}, chr(13))
-                then {{ regex_remove(text, '^[\\s\\p{Zs}]+|[\\s\\p{Zs}]+$') }}
-            else trim({{ text }})
-        end,
-        ''
-    )
+    case
+        {#- Most text starts and ends with a visible ASCII character, and needs no regular expression. #}
+        when ascii({{ text }}) between 33 and 126 and ascii(right({{ text }}, 1)) between 33 and 126 then {{ text }}
+        else nullif({{ regex_remove(text, '^[\\s\\p{Zs}]+|[\\s\\p{Zs}]+$') }}, '')
+    end
 {%- endmacro %}
 
 

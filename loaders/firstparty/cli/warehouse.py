@@ -32,4 +32,4 @@ def open_warehouse() -> duckdb.DuckDBPyConnection:
 
 
 def fetch(connection: duckdb.DuckDBPyConnection, sql: str) -> list[dict[str, Any]]:
-    return list(connection.execute(sql).to_arrow_table().to_pylist())
+    return list(connection.sql(sql).to_arrow_table().to_pylist())

@@ -19,32 +19,40 @@ with lines as (
 pairs as (
     select
         *,
-        [
-            { 'name': {{ trimmed("split_part(pair, ':', 1)") }}, 'text': substr(pair, strpos(pair, ':') + 1) }
-            for pair in case
-                when not is_well_formed then []
-                when contains(body, '"') then {{ regex_captures('body', caret_pattern('pair')) }}
-                else string_split(body, ';')
-            end
-            if contains(pair, ':')
-        ] as pairs
+        case
+            when not is_well_formed then []
+            when contains(body, '"') then {{ regex_captures('body', caret_pattern('pair')) }}
+            else list_filter(string_split(body, ';'), lambda pair: contains(pair, ':'))
+        end as pairs
     from lines
+),
+
+-- A name ends at the first colon of its pair.
+names_and_texts as (
+    select
+        *,
+        [{{ trimmed('name') }} for name in [split_part(pair, ':', 1) for pair in pairs]] as names,
+        [
+            case
+                when contains(text, '"') then {{ regex_captures("',' || text", caret_pattern('value_after_comma')) }}
+                else string_split(text, ',')
+            end
+            for text in [substr(pair, strpos(pair, ':') + 1) for pair in pairs]
+        ] as texts
+    from pairs
 ),
 
 split_values as (
     select
         *,
-        list_sort(flatten(list_transform(pairs, lambda pair: list_transform(
-            case
-                when contains(pair.text, '"')
-                    then {{ regex_captures("',' || pair.text", caret_pattern('value_after_comma')) }}
-                else string_split(pair.text, ',')
-            end,
-            lambda text: {
-                'field': lower(pair.name), 'value': {{ unquoted('text') }}, 'value_type': 'string', 'name': pair.name
-            }
-        )))) as entries
-    from pairs
+        list_sort(flatten([
+            [
+                { 'field': lower(name), 'value': {{ unquoted('text') }}, 'value_type': 'string', 'name': name }
+                for text in texts[place]
+            ]
+            for name, place in names
+        ])) as entries
+    from names_and_texts
 )
 
 select
