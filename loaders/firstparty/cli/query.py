@@ -1,6 +1,6 @@
 """firstparty query"""
 
-from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 import click
@@ -21,39 +21,44 @@ def query(sql: str, as_json: bool) -> None:
         raise click.UsageError(f"There is no warehouse at {warehouse_path()} yet. `firstparty run` builds it.")
     with open_warehouse() as connection:
         try:
-            result = connection.sql(sql)
-            if result is None:
-                raise click.UsageError("That is not a query. Try: select * from profiles limit 5")
-            _print_json(result) if as_json else _print_table(result)
+            if not connection.extract_statements(sql):
+                raise click.UsageError("The query is empty. Try: select * from profiles limit 5")
+            names = [column[0] for column in connection.execute(sql).description or []]
+            (_print_json if as_json else _print_table)(names, connection)
         except duckdb.Error as error:
             print_error("The query failed:", str(error))
             raise SystemExit(2) from None
 
 
-def _print_json(result: duckdb.DuckDBPyRelation) -> None:
-    names = result.select("*").columns  # a repeated name gets a number, so that no column is lost
+def _print_json(names: list[str], result: duckdb.DuckDBPyConnection) -> None:
+    keys = [f"{name}_{at + 1}" if name in names[:at] else name for at, name in enumerate(names)]
+    separator = "\n"
     click.echo("[", nl=False)
-    for position, row in enumerate(_rows(result)):
-        click.echo(("," if position else "") + "\n" + to_json(dict(zip(names, row, strict=True))), nl=False)
+    while rows := result.fetchmany(10_000):
+        click.echo(separator + ",\n".join(to_json(dict(zip(keys, row, strict=True))) for row in rows), nl=False)
+        separator = ",\n"
     click.echo("\n]")
 
 
-def _rows(result: duckdb.DuckDBPyRelation) -> Iterator[tuple[Any, ...]]:
-    while rows := result.fetchmany(10_000):
-        yield from rows
-
-
-def _print_table(result: duckdb.DuckDBPyRelation) -> None:
-    found = result.select("coalesce(cast(columns(*) as varchar), '')").fetchmany(MAX_SHOWN_ROWS + 1)
-    rows, out = found[:MAX_SHOWN_ROWS], console()
-    numbers = [at for at, kind in enumerate(result.types) if kind.id.endswith(("int", "integer", "decimal", "double"))]
-    table = make_table(result.columns, rows, numbers)
+def _print_table(names: list[str], result: duckdb.DuckDBPyConnection) -> None:
+    found, out = result.fetchmany(MAX_SHOWN_ROWS + 1), console()
+    rows = [[_cell(value) for value in row] for row in found[:MAX_SHOWN_ROWS]]
+    numbers = {at for row in found for at, value in enumerate(row) if type(value) in (int, float, Decimal)}
+    table = make_table(names, rows, numbers)
     if not rows or out.measure(table, options=out.options.update_width(UNLIMITED_WIDTH)).maximum <= out.width:
         out.print(table)
     else:  # Too wide for the terminal: a block per row, a line per column.
         for row in rows:
-            block = make_table(["", ""], zip(result.columns, row, strict=True))
+            block = make_table(["", ""], zip(names, row, strict=True))
             block.show_header, block.columns[0].style = False, "bold"
             out.print(block, "")
     is_cut = len(found) > len(rows)
     out.print(f"The first {len(rows):,} rows; --json prints all." if is_cut else counted(len(rows), "row"), style="dim")
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_cell, value))}]"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)

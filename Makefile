@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: run test lint
+
+# Import the sample shop, and show some of its profiles.
+run: .venv/has-firstparty
+	$(BIN)/dbt build
+	@echo
+	@$(BIN)/firstparty query "select feed, source_file, line_number, reason from rejected_lines order by all"
+	@echo
+	@$(BIN)/firstparty query "select customer_id, name, city, tier, points, interests from profiles where name is not null order by 1"
+
+test: .venv/has-test
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+lint: .venv/has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/sqlfluff lint models tests/dbt --processes 2
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "firstparty needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-firstparty: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) .
+	@touch $@
+
+.venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[$*]'
+	@touch $@
