@@ -3,7 +3,7 @@
     {#- Engines take a format only as a constant, so there is a branch for each one in use. -#}
     case
         when {{ date_format }} is null then {{ full_iso_text(text) }}
-        {%- for java_format in date_formats_in_use(ref('stg_field_rules'), ref('stg_feeds')) %}
+        {%- for java_format in date_formats_in_use(ref('stg_field_rules'), ref('int_feed_plans')) %}
             when {{ date_format }} = {{ literal(java_format) }} then {{ to_iso_text(text, java_format) }}
         {%- endfor %}
     end

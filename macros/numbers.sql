@@ -23,10 +23,8 @@
 
 {# An exact number as text: 18 for an integer, 18.0 or 18.25 otherwise. #}
 {% macro exact_number_text(number, is_integer) -%}
-    concat(
-        rtrim(rtrim(cast({{ number }} as varchar), '0'), '.'),
-        case when not {{ is_integer }} and {{ number }} = trunc({{ number }}) then '.0' end
-    )
+    rtrim(rtrim(cast({{ number }} as varchar), '0'), '.')
+    || case when not {{ is_integer }} and {{ number }} = trunc({{ number }}) then '.0' else '' end
 {%- endmacro %}
 
 

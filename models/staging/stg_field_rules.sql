@@ -1,7 +1,7 @@
 -- One row per distinct rule of a declared feed. Fields are compared in lower case; target_name keeps the spelling.
 
 with rules as (
-    select
+    select distinct
         split_on,
         {{ trimmed('feed') }} as feed,
         lower({{ trimmed('action') }}) as action,
@@ -15,8 +15,9 @@ with rules as (
     from {{ ref('field_rules') }}
 )
 
-select distinct
+select
     rules.feed,
+    row_number() over (partition by rules.feed order by rules) as rule_number,
     rules.action,
     rules.source_field,
     rules.target_name,

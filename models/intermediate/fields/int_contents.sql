@@ -5,7 +5,7 @@
 with ruled as (
     select
         content_key,
-        list({ 'field': field, 'value': value, 'value_type': value_type, 'name': name } order by value_position, field, value)
+        list({ 'field': field, 'value': value, 'value_type': value_type, 'name': name } order by value_position, rule_number, piece_position)
             as fields
     from {{ ref('int_cast_values') }}
     -- Id fields are not attributes.

@@ -47,14 +47,21 @@ pieces as (
     from written
 ),
 
-split_values as (
+-- Empty pieces are passed over, but the field stays present.
+filled_pieces as (
     select
         * exclude (value, pieces),
-        -- Empty pieces are passed over, but the field stays present.
-        unnest(case when list_count(pieces) > 0 then [piece for piece in pieces if piece is not null] else [null] end)
-            as value,
-        case when value_type in ('integer', 'float') then 'number' else value_type end as mapping_type
+        case when list_count(pieces) > 0 then [piece for piece in pieces if piece is not null] else [null] end as pieces
     from pieces
+),
+
+split_values as (
+    select
+        *,
+        unnest(pieces) as value,
+        generate_subscripts(pieces, 1) as piece_position,
+        case when value_type in ('integer', 'float') then 'number' else value_type end as mapping_type
+    from filled_pieces
 )
 
 select
@@ -62,7 +69,9 @@ select
     split_values.feed,
     split_values.target_field as field,
     split_values.target_name as name,
+    split_values.rule_number,
     split_values.value_position,
+    split_values.piece_position,
     case when mappings.mapping is null then split_values.value else mappings.to_value end as value,
     case when mappings.mapping is null then split_values.value_type else 'string' end as value_type,
     split_values.cast_to,

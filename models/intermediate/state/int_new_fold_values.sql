@@ -13,7 +13,7 @@ steps as (
 ),
 
 entries as (
-    select steps.fold_key, steps.step, steps.feed, unnest(contents.fields) as entry
+    select steps.*, unnest(contents.fields) as entry, generate_subscripts(contents.fields, 1) as value_position
     from steps
     inner join {{ ref('int_contents') }} as contents on steps.content_key = contents.content_key
 )
@@ -21,6 +21,7 @@ entries as (
 select
     entries.fold_key,
     entries.step,
+    entries.value_position,
     entries.entry.field,
     entries.entry.value,
     entries.entry.value_type,

@@ -11,7 +11,7 @@ typed_values as (
     select profile_key, unnest([entry.field for entry in fields if entry.value_type <> 'string']) as field
     from {{ ref('int_profile_fields') }}
     -- Spares the scan when there is nothing to find.
-    semi join attributes on attributes.value_type <> 'string' and not attributes.is_list
+    where exists (select 1 from attributes where attributes.value_type <> 'string' and not attributes.is_list)
 ),
 
 several_values as (

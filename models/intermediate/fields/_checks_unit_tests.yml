@@ -1,0 +1,117 @@
+anchors:
+  - &one 00000000-0000-0000-0000-000000000001
+  - &two 00000000-0000-0000-0000-000000000002
+  - &three 00000000-0000-0000-0000-000000000003
+  - &blocked {input: ref('stg_blocked_ids'), rows: [{id_value: n/a}]}
+  - &three_lines
+    input: ref('int_parsed_lines')
+    rows:
+      - {content_key: *one, feed: shop, part_id: 1}
+      - {content_key: *two, feed: shop, part_id: 1}
+      - {content_key: *three, feed: shop, part_id: 1}
+  - &part {input: ref('int_pending_parts'), rows: [{part_id: 1, format: caret, delivery_date: 2026-03-05}]}
+  - &feed {input: ref('int_feed_plans'), rows: [{feed: shop, max_txn_age_days: 2}]}
+
+unit_tests:
+  - name: id_that_is_blocked_or_fails_its_check_is_ignored
+    model: int_id_values
+    given:
+      - *blocked
+      - {input: ref('int_parsed_lines'), rows: []}
+      - input: ref('stg_feed_ids')
+        rows:
+          - {feed: crm, field: id, id_type: customer_id}
+          - {feed: crm, field: mail, id_type: email, is_lower_cased: true, pattern: "[^@]+@[^@]+"}
+      - input: ref('int_cast_values')
+        rows:
+          - {feed: crm, field: id, value: Ab}
+          - {feed: crm, field: id, value: N/A}
+          - {feed: crm, field: mail, value: Ana@Example.com}
+          - {feed: crm, field: mail, value: ana}
+    expect:
+      rows:
+        - {id_value: Ab, why_ignored: null}
+        - {id_value: N/A, why_ignored: The customer_id "N/A" is in seeds/blocked_ids.csv.}
+        - {id_value: ana@example.com, why_ignored: null}
+        - {id_value: ana, why_ignored: The email "ana" does not fit seeds/id_types.csv.}
+
+  - name: line_without_a_usable_id_is_rejected_as_invalid_or_missing
+    model: int_line_problems
+    given:
+      - *three_lines
+      - {input: ref('stg_feed_ids'), rows: []}
+      - {input: ref('int_value_problems'), rows: []}
+      - input: ref('int_id_values')
+        rows:
+          - {content_key: *one, id_value: A}
+          - {content_key: *one, id_value: n/a, why_ignored: blocked}
+          - {content_key: *two, id_value: n/a, why_ignored: blocked}
+    expect:
+      rows: [{content_key: *two, reason: invalid_id}, {content_key: *three, reason: missing_id}]
+
+  - name: txn_date_is_the_deliverys_date_or_within_the_backfill_days
+    model: int_value_problems
+    given:
+      - *three_lines
+      - *part
+      - *feed
+      - *blocked
+      - {input: ref('int_field_settings'), rows: [{feed: shop, field: txn_date, own_type: date}]}
+      - input: ref('int_cast_values')
+        rows:
+          - {content_key: *one, feed: shop, field: txn_date, value: "2026-03-03"}
+          - {content_key: *two, feed: shop, field: txn_date, value: "2026-03-02"}
+          - {content_key: *three, feed: shop, field: txn_date, value: "2026-03-06"}
+    expect:
+      rows: [{content_key: *two, reason: wrong_txn_date}, {content_key: *three, reason: wrong_txn_date}]
+
+  - name: required_field_may_be_neither_empty_nor_absent
+    model: int_value_problems
+    given:
+      - *three_lines
+      - *part
+      - *feed
+      - *blocked
+      - {input: ref('int_field_settings'), rows: [{feed: shop, field: city, is_required: true}]}
+      - input: ref('int_cast_values')
+        rows:
+          - {content_key: *one, feed: shop, field: city, value: Oslo}
+          - {content_key: *two, feed: shop, field: city, value: null}
+    expect:
+      rows: [{content_key: *two, reason: missing_field}, {content_key: *three, reason: missing_field}]
+
+  - name: own_field_takes_one_valid_value_and_no_blocked_device
+    model: int_value_problems
+    given:
+      - *three_lines
+      - *part
+      - *feed
+      - *blocked
+      - {input: ref('int_field_settings'), rows: [{feed: shop, field: device_id, own_type: string}]}
+      - input: ref('int_cast_values')
+        rows:
+          - {content_key: *one, feed: shop, field: device_id, value: k1}
+          - {content_key: *one, feed: shop, field: device_id, value: k2}
+          - {content_key: *two, feed: shop, field: device_id, value: N/A}
+          - {content_key: *three, feed: shop, field: seen_at, invalid_text: soon}
+    expect:
+      rows:
+        - {content_key: *one, reason: invalid_value}
+        - {content_key: *two, reason: invalid_id}
+        - {content_key: *three, reason: invalid_value}
+
+  - name: caret_value_of_255_characters_is_too_long
+    model: int_value_problems
+    given:
+      - *part
+      - *feed
+      - *blocked
+      - {input: ref('int_field_settings'), rows: []}
+      - {input: ref('int_cast_values'), rows: []}
+      - input: ref('int_parsed_lines')
+        format: sql
+        rows: >
+          select null::uuid as content_key, 'shop' as feed, 1 as part_id,
+              [{'name': 'fits', 'value': repeat('é', 254)}, {'name': 'long', 'value': repeat('x', 255)}] as fields
+    expect:
+      rows: [{reason: value_too_long, field: long}]

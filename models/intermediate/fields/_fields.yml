@@ -1,0 +1,51 @@
+models:
+  - name: int_field_settings
+    description: >
+      One row per feed and field that a rule, a setting or the feed's kind speaks of. Each kind's own fields are
+      listed here.
+    data_tests: [{one_row_per: {arguments: {columns: [feed, field]}}}]
+
+  - name: int_feed_plans
+    description: One row per feed, with its settings and the fields that need a closer look.
+    data_tests: [{one_row_per: {arguments: {columns: [feed]}}}]
+
+  - name: int_mapped_values
+    description: One row per value of a ruled field of a new line, after the rules' actions, splits and mappings.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, rule_number, value_position, piece_position]}}}]
+
+  - name: int_cast_values
+    description: One row per value of a ruled field of a new line, cast and written as text again.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, rule_number, value_position, piece_position]}}}]
+
+  - name: int_id_values
+    description: One row per id of a new line, cleaned and checked.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, id_type, id_value]}}}]
+
+  - name: int_value_problems
+    description: One row per problem with a field of a new line.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field, message]}}}]
+
+  - name: int_line_problems
+    description: One row per reason to reject a new line.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field, message]}}}]
+
+  - name: int_contents
+    description: One row per distinct line ever read under the present rules. Equal lines in later files reuse it.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]
+    columns:
+      - {name: content_key, description: "{{ doc('content_key') }}"}
+      - {name: ids, description: "The usable ids, best first."}
+      - {name: fields, description: "{{ doc('fields') }}"}
+      - {name: problems, description: Why the line is rejected. Null for an accepted one.}
+
+  - name: int_records
+    description: One narrow row per landed line of a declared feed, imported or not.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+    columns:
+      - {name: record_id, description: "{{ doc('record_id') }}"}
+      - {name: content_key, description: "{{ doc('content_key') }}"}
+      - {name: user_key, description: The key of the line's best id.}
+
+  - name: int_part_summaries
+    description: One row per text file that has been read, with its line counts and field names.
+    data_tests: [{one_row_per: {arguments: {columns: [part_id]}}}]

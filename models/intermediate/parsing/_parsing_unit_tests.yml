@@ -1,0 +1,135 @@
+anchors:
+  - &line 00000000-0000-0000-0000-000000000001
+
+unit_tests:
+  - name: caret_id_ends_at_the_first_caret_and_a_name_at_its_first_colon
+    model: int_caret_lines
+    given:
+      - input: ref('int_new_lines')
+        rows:
+          - {format: caret, line: "ns:A ^ Seen : 10:15 "}
+          - {format: caret, line: "B^"}
+    expect:
+      rows:
+        - {caret_id: "ns:A", fields: "[{field: seen, value: '10:15', value_type: string, name: Seen}]", fault: null}
+        - {caret_id: B, fields: "[]", fault: null}
+
+  - name: only_a_quote_that_starts_a_caret_value_is_special
+    model: int_caret_lines
+    given:
+      - input: ref('int_new_lines')
+        rows:
+          - {format: caret, line: 'A^k:" a,b;c^d ""e"" "'}
+          - {format: caret, line: 'B^k:55"'}
+    expect:
+      rows:
+        - {caret_id: A, fields: "[{field: k, value: ' a,b;c^d \"e\" ', value_type: string, name: k}]"}
+        - {caret_id: B, fields: "[{field: k, value: '55\"', value_type: string, name: k}]"}
+
+  - name: caret_repeats_count_once_and_empty_values_are_passed_over
+    model: int_caret_lines
+    given:
+      - input: ref('int_new_lines')
+        rows: [{format: caret, line: "A^k:b,,a;;k:b;k:;none:"}]
+    expect:
+      rows:
+        - fields: >-
+            [{field: k, value: a, value_type: string, name: k},
+             {field: k, value: b, value_type: string, name: k},
+             {field: none, value: NULL, value_type: string, name: none}]
+
+  - name: malformed_caret_line_names_its_fault_and_keeps_a_readable_id
+    model: int_caret_lines
+    given:
+      - input: ref('int_new_lines')
+        rows:
+          - {format: caret, line: "no caret"}
+          - {format: caret, line: '"A^k:1"'}
+          - {format: caret, line: "B^k:1;:2"}
+          - {format: caret, line: "C^k:1;loose;m:2"}
+          - {format: caret, line: 'D^k:1,"open;m:2'}
+          - {format: caret, line: 'E^k:"shut"up'}
+          - {format: caret, line: 'F^k:"1"^m:2'}
+    expect:
+      rows:
+        - {caret_id: null, fault: There is no ^ after the id.}
+        - {caret_id: null, fault: The id holds a quote.}
+        - {caret_id: B, fault: A pair has no name before its colon.}
+        - {caret_id: C, fault: A pair has no colon between name and value.}
+        - {caret_id: D, fault: A quote is never closed.}
+        - {caret_id: E, fault: Text follows a closing quote.}
+        - {caret_id: F, fault: There is a second ^ outside quotes.}
+
+  - name: csv_cells_are_trimmed_and_stay_text
+    model: int_csv_lines
+    given:
+      - input: ref('int_new_lines')
+        rows: [{format: csv, part_id: 1, line: " 007\t; ;"}]
+      - &header
+        input: ref('int_pending_parts')
+        rows: [{part_id: 1, delimiter: ";", header: "[Zip, note, NULL]", header_line: "Zip;note;"}]
+    expect:
+      rows:
+        - fields: >-
+            [{field: zip, value: '007', value_type: string, name: Zip},
+             {field: note, value: NULL, value_type: string, name: note}]
+          fault: null
+
+  - name: csv_row_that_is_ragged_or_has_a_stray_quote_is_malformed
+    model: int_csv_lines
+    given:
+      - input: ref('int_new_lines')
+        rows:
+          - {format: csv, part_id: 1, line: "1;2"}
+          - {format: csv, part_id: 1, line: '1;"2;3'}
+          - {format: csv, part_id: 1, line: "Zip;note;"}
+      - *header
+    expect:
+      rows:
+        - fault: >-
+            The row has 2 cells and the header has 3.
+            If that goes for every row, see the feed's `delimiter` and `skip_lines`.
+        - fault: A quote is never closed, or text follows a closing quote.
+        - fault: The line repeats the header.
+
+  - name: json_keeps_types_and_names_nested_fields_with_dots
+    model: int_json_lines
+    given:
+      - input: ref('int_new_lines')
+        rows:
+          - {format: jsonl, content_key: *line, line: '{"n": [1, 2.5], "a": [{"b c": true}], "id": 12345678901234567890123}'}
+    expect:
+      rows:
+        - fields: >-
+            [{field: n, value: '1', value_type: integer, name: n},
+             {field: n, value: '2.5', value_type: float, name: n},
+             {field: a.b c, value: 'true', value_type: bool, name: a.b c},
+             {field: id, value: '12345678901234567890123', value_type: string, name: id}]
+
+  - name: broken_json_is_malformed_and_keeps_a_readable_id
+    model: int_json_lines
+    given:
+      - input: ref('int_new_lines')
+        rows: [{format: jsonl, content_key: *line, line: '{"id": "A", "n": 12'}]
+    expect:
+      rows:
+        - {fields: "[{field: id, value: A, value_type: string, name: id}]", fault: The line is not one whole JSON object.}
+
+  - name: null_values_mean_no_value_and_oversized_lines_are_rejected
+    model: int_parsed_lines
+    given:
+      - input: ref('int_csv_lines')
+        rows:
+          - {part_id: 1, fields: "[{field: a, value: n/a}, {field: b, value: N/A}]"}
+          - {part_id: 1, is_too_long: true}
+          - {part_id: 1, field_count: 2001}
+      - {input: ref('int_caret_lines'), rows: []}
+      - {input: ref('int_json_lines'), rows: [{part_id: 1, is_too_deep: true}]}
+      - {input: ref('int_pending_parts'), rows: [{part_id: 1, feed: crm}]}
+      - {input: ref('stg_feeds'), rows: [{feed: crm, null_values: "[n/a]"}]}
+    expect:
+      rows:
+        - {fields: "[{field: a, value: NULL}, {field: b, value: N/A}]", fault: null}
+        - {fields: null, fault: "{reason: line_too_long, message: 'The line is longer than 1 MiB.'}"}
+        - {fields: null, fault: "{reason: line_too_long, message: 'The line has over 2,000 fields.'}"}
+        - {fields: null, fault: "{reason: line_too_long, message: 'The JSON is nested deeper than 32.'}"}

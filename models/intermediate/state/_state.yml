@@ -1,0 +1,42 @@
+models:
+  - name: int_current_records
+    description: One row per accepted line that its feed's mode keeps in force. The four modes are here.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: int_records_in_force
+    description: One row per line in force, with its profile.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: int_fold_steps
+    description: One row per user record of a profile that has several, or a sum, in the order of applying.
+    data_tests: [{one_row_per: {arguments: {columns: [profile_key, step]}}}]
+
+  - name: int_new_fold_values
+    description: One row per value of each step of a fold that no build has done yet.
+    data_tests: [{one_row_per: {arguments: {columns: [fold_key, step, value_position]}}}]
+
+  - name: int_folded_values
+    description: One row per value that a new fold leaves. The five strategies are here.
+    data_tests: [{one_row_per: {arguments: {columns: [fold_key, field, value]}}}]
+
+  - name: int_folds
+    description: One row per fold in use, with the attribute values that it leaves.
+    data_tests: [{one_row_per: {arguments: {columns: [fold_key]}}}]
+
+  - name: int_profile_fields
+    description: One row per profile that has user attributes, with their values.
+    data_tests: [{one_row_per: {arguments: {columns: [profile_key]}}}]
+    columns:
+      - {name: fields, description: "{{ doc('fields') }}"}
+
+  - name: int_attributes
+    description: One row per kind of feed and field that it has delivered, with its spelling and type.
+    data_tests: [{one_row_per: {arguments: {columns: [kind, field]}}}]
+
+  - name: int_profile_columns
+    description: One row per attribute column of `profiles`, with its name and type.
+    data_tests: [{one_row_per: {arguments: {columns: [column_name]}}}]
+
+  - name: int_properties
+    description: One row per content in force that has other fields than its kind's own, as JSON.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]

@@ -1,0 +1,101 @@
+models:
+  - name: profiles
+    description: >
+      One row per person, with a column for each id type in use (the value last delivered) and each attribute, typed
+      by its cast. Several values are a list if seeds/attribute_settings.csv says so, else sorted and joined by a
+      comma. An attribute whose name is taken ends in `_attribute`.
+    data_tests: [{one_row_per: {arguments: {columns: [profile_id]}}}]
+    columns:
+      - {name: profile_id, description: "{{ doc('profile_id') }}"}
+
+  - name: profile_identifiers
+    description: One row per id of a profile. An id belongs to one profile.
+    data_tests: [{one_row_per: {arguments: {columns: [id_type, id_value]}}}]
+    columns:
+      - {name: profile_id, description: "{{ doc('profile_id') }}"}
+      - {name: id_type, description: "{{ doc('id_type') }}"}
+      - {name: id_value, description: "{{ doc('id_value') }}"}
+
+  - name: profile_attributes
+    description: One row per profile, attribute and value.
+    data_tests: [{one_row_per: {arguments: {columns: [profile_id, attribute, value]}}}]
+    columns:
+      - {name: profile_id, description: "{{ doc('profile_id') }}"}
+      - {name: attribute, description: "{{ doc('attribute') }}"}
+      - {name: value, description: "{{ doc('value') }}"}
+      - {name: value_type, description: "`string`, `integer`, `float`, `bool`, `date` or `timestamp`."}
+
+  - name: page_attributes
+    description: One row per profile, page attribute and value. Values only accumulate.
+    data_tests: [{one_row_per: {arguments: {columns: [profile_id, attribute, value]}}}]
+    columns:
+      - {name: profile_id, description: "{{ doc('profile_id') }}"}
+      - {name: attribute, description: "{{ doc('attribute') }}"}
+      - {name: value, description: "{{ doc('value') }}"}
+      - {name: first_seen_date, description: The date of the first delivery that held it.}
+      - {name: last_seen_date, description: The date of the last delivery that held it.}
+      - {name: seen_count, description: The lines that held it.}
+
+  - name: attributes
+    description: One row per scope and attribute that an imported file has delivered.
+    data_tests: [{one_row_per: {arguments: {columns: [scope, attribute]}}}]
+    columns:
+      - {name: scope, description: "`user` or `page`."}
+      - {name: attribute, description: "{{ doc('attribute') }}"}
+      - {name: display_name, description: "From seeds/attribute_settings.csv, else the name."}
+      - {name: holder_count, description: The profiles that have a value for it now.}
+      - {name: last_delivery_date, description: The date of the last delivery that had a value for it.}
+
+  - name: transactions
+    description: One row per accepted line of a `transactions` feed. Two equal lines are two transactions.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+    columns:
+      - {name: profile_id, description: "{{ doc('profile_id') }}"}
+      - {name: txn_date, description: The day of the transaction.}
+      - {name: txn_price, description: "As delivered, to six places."}
+      - {name: txn_qty, description: "As delivered, to six places."}
+      - {name: properties, description: "The line's other fields, as a JSON object."}
+      - {name: feed, description: "{{ doc('feed') }}"}
+      - {name: source_file, description: "{{ doc('source_file') }}"}
+      - {name: line_number, description: "{{ doc('line_number') }}"}
+      - {name: archive_member, description: "{{ doc('archive_member') }}"}
+      - {name: record_id, description: "{{ doc('record_id') }}"}
+
+  - name: user_matches
+    description: One row per distinct pair of a first-party id and a device.
+    data_tests: [{one_row_per: {arguments: {columns: [id_type, id_value, device_id]}}}]
+    columns:
+      - {name: id_type, description: "{{ doc('id_type') }}"}
+      - {name: id_value, description: "{{ doc('id_value') }}"}
+      - {name: device_id, description: "The device, as it was delivered."}
+      - {name: first_seen_at, description: "The earliest `seen_at`, which defaults to the time of the delivery."}
+      - {name: last_seen_at, description: The latest.}
+
+  - name: user_match_report
+    description: One row per id type in the match table and window of days.
+    data_tests: [{one_row_per: {arguments: {columns: [id_type, window_days]}}}]
+    columns:
+      - {name: id_type, description: "{{ doc('id_type') }}"}
+      - {name: window_days, description: "30 or 90 days back from the var `as_of`, else from the latest run."}
+      - {name: matched_users, description: Distinct ids that were seen on a device in the window.}
+      - {name: matched_devices, description: Distinct devices that they were seen on.}
+
+  - name: device_attributes
+    description: >
+      One row per device, profile, attribute and value: a profile's attributes on its own device ids, and on the
+      devices whose latest match it is.
+    data_tests: [{one_row_per: {arguments: {columns: [device_id, profile_id, attribute, value]}}}]
+    columns:
+      - {name: device_id, description: "The device, as it was delivered."}
+      - {name: profile_id, description: "{{ doc('profile_id') }}"}
+      - {name: attribute, description: "{{ doc('attribute') }}"}
+      - {name: value, description: "{{ doc('value') }}"}
+
+  - name: identity_conflicts
+    description: One row per id and other profile that it was delivered with, such as a shared email.
+    data_tests: [{one_row_per: {arguments: {columns: [id_type, id_value, other_profile_id]}}}]
+    columns:
+      - {name: id_type, description: "{{ doc('id_type') }}"}
+      - {name: id_value, description: "{{ doc('id_value') }}"}
+      - {name: profile_id, description: The profile that owns the id.}
+      - {name: other_profile_id, description: The profile that it was also delivered with.}

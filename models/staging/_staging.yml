@@ -1,0 +1,32 @@
+models:
+  - name: stg_feeds
+    description: One row per feed in feeds.yml, with the settings that the models use.
+    data_tests: [{one_row_per: {arguments: {columns: [feed]}}}]
+
+  - name: stg_feed_ids
+    description: One row per feed and id type that it delivers, with how the id is cleaned and checked.
+    data_tests: [{one_row_per: {arguments: {columns: [feed, id_type]}}}]
+
+  - name: stg_files
+    description: One row per version of a file of a declared feed, with the time and date of its delivery.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
+
+  - name: stg_parts
+    description: One row per landed text file, which is a whole file or one member of an archive.
+    data_tests: [{one_row_per: {arguments: {columns: [part_id]}}}]
+
+  - name: stg_field_rules
+    description: One row per distinct rule of a declared feed.
+    data_tests: [{one_row_per: {arguments: {columns: [feed, rule_number]}}}]
+
+  - name: stg_value_mappings
+    description: One row per mapping and value that it replaces.
+    data_tests: [{one_row_per: {arguments: {columns: [mapping, from_type, from_value]}}}]
+
+  - name: stg_blocked_ids
+    description: One row per blocked id, in lower case.
+    data_tests: [{one_row_per: {arguments: {columns: [id_value]}}}]
+
+  - name: stg_attribute_settings
+    description: One row per attribute with settings of its own.
+    data_tests: [{one_row_per: {arguments: {columns: [field]}}}]
