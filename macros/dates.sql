@@ -16,6 +16,12 @@
 {%- endmacro %}
 
 
+{# The day that full ISO text names, in whatever zone it was written. #}
+{% macro written_date(iso_text) -%}
+    cast(try_cast({{ regex_remove(iso_text, 'Z$|[+-][\\d:]+$') }} as timestamp) as date)
+{%- endmacro %}
+
+
 {# A timestamp as text: 2021-01-21T14:25:00Z. #}
 {% macro timestamp_text(utc_timestamp) -%}
     replace(cast({{ utc_timestamp }} as varchar), ' ', 'T') || 'Z'

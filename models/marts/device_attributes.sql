@@ -9,6 +9,11 @@ with latest_matches as (
     qualify row_number() over (partition by device_id order by seen_at desc, apply_order desc) = 1
 ),
 
+device_types as (
+    select id_type from {{ ref('stg_feed_ids') }}
+    where is_device
+),
+
 devices as (
     select latest_matches.device_id, cast(looked_up.profile_key as varchar) as profile_id
     from latest_matches
@@ -18,7 +23,7 @@ devices as (
 
     select id_value as device_id, profile_id
     from {{ ref('profile_identifiers') }}
-    where id_type in (select feed_ids.id_type from {{ ref('stg_feed_ids') }} as feed_ids where feed_ids.is_device)
+    where id_type in (select id_type from device_types)
 )
 
 select

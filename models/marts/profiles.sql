@@ -45,4 +45,4 @@ select
         , cells.cell_{{ loop.index }} as {{ identifier(attribute.column_name) }}
     {% endfor %}
 from ids
-left join cells on ids.profile_id = cells.profile_key
+left join cells on ids.profile_id = cells.profile_key -- noqa: ST11

@@ -28,7 +28,7 @@ select
     case when rules.action <> 'delete' then lower(rules.target_name) end as target_field,
     -- A date format implies a timestamp, unless the rule asks for a date.
     case
-        when rules.date_format is not null and rules.cast_to is distinct from 'date' then 'timestamp'
+        when rules.date_format is not null and coalesce(rules.cast_to, '') <> 'date' then 'timestamp'
         else rules.cast_to
     end as cast_to,
     case when feeds.kind = 'users' then rules.strategy end as strategy

@@ -41,6 +41,7 @@ unit_tests:
       - *three_lines
       - {input: ref('stg_feed_ids'), rows: []}
       - {input: ref('int_value_problems'), rows: []}
+      - {input: ref('int_kind_problems'), rows: []}
       - input: ref('int_id_values')
         rows:
           - {content_key: *one, id_value: A}
@@ -50,7 +51,7 @@ unit_tests:
       rows: [{content_key: *two, reason: invalid_id}, {content_key: *three, reason: missing_id}]
 
   - name: txn_date_is_the_deliverys_date_or_within_the_backfill_days
-    model: int_value_problems
+    model: int_kind_problems
     given:
       - *three_lines
       - *part
@@ -65,23 +66,24 @@ unit_tests:
     expect:
       rows: [{content_key: *two, reason: wrong_txn_date}, {content_key: *three, reason: wrong_txn_date}]
 
-  - name: required_field_may_be_neither_empty_nor_absent
+  - name: required_field_may_be_neither_empty_nor_absent_nor_invalid
     model: int_value_problems
     given:
       - *three_lines
       - *part
-      - *feed
-      - *blocked
       - {input: ref('int_field_settings'), rows: [{feed: shop, field: city, is_required: true}]}
       - input: ref('int_cast_values')
         rows:
-          - {content_key: *one, feed: shop, field: city, value: Oslo}
+          - {content_key: *one, feed: shop, field: city, name: city, invalid_text: x}
           - {content_key: *two, feed: shop, field: city, value: null}
     expect:
-      rows: [{content_key: *two, reason: missing_field}, {content_key: *three, reason: missing_field}]
+      rows:
+        - {content_key: *one, reason: invalid_value}
+        - {content_key: *two, reason: missing_field}
+        - {content_key: *three, reason: missing_field}
 
-  - name: own_field_takes_one_valid_value_and_no_blocked_device
-    model: int_value_problems
+  - name: own_field_takes_one_value_and_no_blocked_device
+    model: int_kind_problems
     given:
       - *three_lines
       - *part
@@ -93,19 +95,16 @@ unit_tests:
           - {content_key: *one, feed: shop, field: device_id, value: k1}
           - {content_key: *one, feed: shop, field: device_id, value: k2}
           - {content_key: *two, feed: shop, field: device_id, value: N/A}
-          - {content_key: *three, feed: shop, field: seen_at, invalid_text: soon}
+          - {content_key: *three, feed: shop, field: device_id, value: k1}
     expect:
       rows:
         - {content_key: *one, reason: invalid_value}
         - {content_key: *two, reason: invalid_id}
-        - {content_key: *three, reason: invalid_value}
 
   - name: caret_value_of_255_characters_is_too_long
     model: int_value_problems
     given:
       - *part
-      - *feed
-      - *blocked
       - {input: ref('int_field_settings'), rows: []}
       - {input: ref('int_cast_values'), rows: []}
       - input: ref('int_parsed_lines')

@@ -9,8 +9,12 @@ models:
     description: One row per feed, with its settings and the fields that need a closer look.
     data_tests: [{one_row_per: {arguments: {columns: [feed]}}}]
 
+  - name: int_ruled_values
+    description: One row per value of a ruled field of a new line, after the rules' actions.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, rule_number, value_position]}}}]
+
   - name: int_mapped_values
-    description: One row per value of a ruled field of a new line, after the rules' actions, splits and mappings.
+    description: One row per value of a ruled field of a new line, split and then mapped.
     data_tests: [{one_row_per: {arguments: {columns: [content_key, rule_number, value_position, piece_position]}}}]
 
   - name: int_cast_values
@@ -22,8 +26,12 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [content_key, id_type, id_value]}}}]
 
   - name: int_value_problems
-    description: One row per problem with a field of a new line.
+    description: One row per field of a new line that is too long, cannot be cast, or is required and missing.
     data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field, message]}}}]
+
+  - name: int_kind_problems
+    description: One row per problem with a field that the feed's kind owns, such as a wrong `txn_date`.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field]}}}]
 
   - name: int_line_problems
     description: One row per reason to reject a new line.

@@ -3,13 +3,9 @@ anchors:
   - &every_field_is_ruled
     input: ref('int_feed_plans')
     rows: [{feed: crm, rules_every_field: true, keeps_other_fields: true}]
-  - &no_mappings {input: ref('stg_value_mappings'), rows: []}
   - &a_and_b
     input: ref('int_parsed_lines')
     rows: [{content_key: *line, feed: crm, fields: "[{field: a, value: x}, {field: b, value: y}]"}]
-  - &a_is_consumed
-    input: ref('int_field_settings')
-    rows: [{feed: crm, field: a, is_consumed: true}]
 
 unit_tests:
   - name: rename_and_delete_take_their_source_away_and_copy_leaves_it
@@ -30,12 +26,11 @@ unit_tests:
         - {field: target, is_consumed: false}
 
   - name: target_replaces_a_delivered_field_and_rules_read_the_line_as_delivered
-    model: int_mapped_values
+    model: int_ruled_values
     given:
       - *a_and_b
       - *every_field_is_ruled
-      - *no_mappings
-      - *a_is_consumed
+      - {input: ref('int_field_settings'), rows: [{feed: crm, field: a, is_consumed: true}]}
       - input: ref('stg_field_rules')
         rows:
           - {feed: crm, action: rename, source_field: a, target_field: b}
@@ -45,21 +40,19 @@ unit_tests:
       rows: [{field: b, value: x}, {field: c, value: y}, {field: origin, value: crm}]
 
   - name: rule_whose_source_is_absent_does_nothing
-    model: int_mapped_values
+    model: int_ruled_values
     given:
       - *a_and_b
       - *every_field_is_ruled
-      - *no_mappings
       - {input: ref('int_field_settings'), rows: []}
       - {input: ref('stg_field_rules'), rows: [{feed: crm, action: rename, source_field: absent, target_field: b}]}
     expect:
       rows: [{field: a, value: x}, {field: b, value: y}]
 
   - name: other_fields_drop_spares_ids_and_own_fields
-    model: int_mapped_values
+    model: int_ruled_values
     given:
       - *a_and_b
-      - *no_mappings
       - {input: ref('int_feed_plans'), rows: [{feed: crm, rules_every_field: true, keeps_other_fields: false}]}
       - {input: ref('int_field_settings'), rows: [{feed: crm, field: a, is_spared: true}]}
       - {input: ref('stg_field_rules'), rows: []}
@@ -69,15 +62,10 @@ unit_tests:
   - name: values_are_split_and_then_mapped_exactly_by_type
     model: int_mapped_values
     given:
-      - *every_field_is_ruled
-      - *a_is_consumed
-      - input: ref('int_parsed_lines')
+      - input: ref('int_ruled_values')
         rows:
-          - content_key: *line
-            feed: crm
-            fields: "[{field: a, value: '1 | g||G', value_type: string}, {field: a, value: '1', value_type: integer}]"
-      - input: ref('stg_field_rules')
-        rows: [{feed: crm, action: keep, source_field: a, target_field: a, split_on: "|", mapping: tiers}]
+          - {value: "1 | g||G", value_type: string, split_on: "|", mapping: tiers}
+          - {value: "1", value_type: integer, split_on: "|", mapping: tiers}
       - input: ref('stg_value_mappings')
         rows:
           - {mapping: tiers, from_type: string, from_value: "1", to_value: from text}

@@ -20,7 +20,8 @@ with wanted as (
         case when mapped.value_type = 'string' then feeds.thousands_separator end as thousands_separator
     from {{ ref('int_mapped_values') }} as mapped
     inner join {{ ref('int_feed_plans') }} as feeds on mapped.feed = feeds.feed
-    left join {{ ref('int_field_settings') }} as settings on mapped.feed = settings.feed and mapped.field = settings.field
+    left join {{ ref('int_field_settings') }} as settings
+        on mapped.feed = settings.feed and mapped.field = settings.field
 ),
 
 readings as (
@@ -49,13 +50,13 @@ casts as (
             -- Cut toward zero: a bare cast would round 3.8 to 4.
             when cast_to = 'integer' then cast(try_cast(trunc({{ exact_number('number') }}) as bigint) as varchar)
             when cast_to = 'float' and not is_summed then cast(try_cast(number as double) + 0 as varchar)
-            when cast_to in ('float', 'number') then {{ exact_number_text(exact_number('number'), "cast_type = 'integer'") }}
+            when cast_to in ('float', 'number')
+                then {{ exact_number_text(exact_number('number'), "cast_type = 'integer'") }}
             when cast_to = 'amount' then cast({{ amount('number') }} as varchar)
             when cast_to = 'bool' and lower(value) in ('true', 'yes') then 'true'
             when cast_to = 'bool' and lower(value) in ('false', 'no') then 'false'
             when cast_to = 'bool' then cast(try_cast(number as double) <> 0 as varchar)
-            -- A date is the day as it was written, in whatever zone.
-            when cast_to = 'date' then cast(cast(try_cast({{ regex_remove('iso_text', 'Z$|[+-][\\d:]+$') }} as timestamp) as date) as varchar)
+            when cast_to = 'date' then cast({{ written_date('iso_text') }} as varchar)
             when cast_to = 'timestamp' then {{ timestamp_text(utc_timestamp('iso_text', 'timezone')) }}
         end as cast_value
     from readings

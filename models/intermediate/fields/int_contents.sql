@@ -5,8 +5,10 @@
 with ruled as (
     select
         content_key,
-        list({ 'field': field, 'value': value, 'value_type': value_type, 'name': name } order by value_position, rule_number, piece_position)
-            as fields
+        list(
+            { 'field': field, 'value': value, 'value_type': value_type, 'name': name }
+            order by value_position, rule_number, piece_position
+        ) as fields
     from {{ ref('int_cast_values') }}
     -- Id fields are not attributes.
     where is_kept and not is_id
@@ -16,8 +18,9 @@ with ruled as (
 ids as (
     select
         content_key,
-        list_sort(list({ 'id_rank': id_rank, 'id_type': id_type, 'id_value': id_value }) filter (where why_ignored is null))
-            as ids,
+        list_sort(
+            list({ 'id_rank': id_rank, 'id_type': id_type, 'id_value': id_value }) filter (where why_ignored is null)
+        ) as ids,
         min(why_ignored) as why_id_ignored
     from {{ ref('int_id_values') }}
     group by content_key

@@ -31,7 +31,7 @@ select
     id_type,
     id_value,
     case
-        when lower(id_value) in (select id_value from {{ ref('stg_blocked_ids') }})
+        when lower(id_value) in (select blocked.id_value from {{ ref('stg_blocked_ids') }} as blocked)
             then concat('The ', id_type, ' ', {{ excerpt('id_value') }}, ' is in seeds/blocked_ids.csv.')
         when pattern is not null and not {{ is_shaped('id_value', 'pattern') }}
             then concat('The ', id_type, ' ', {{ excerpt('id_value') }}, ' does not fit seeds/id_types.csv.')

@@ -13,10 +13,21 @@ id_fields as (
     group by feed
 ),
 
+field_problems as (
+    select * from {{ ref('int_value_problems') }}
+    union all
+    select * from {{ ref('int_kind_problems') }}
+),
+
+usable_ids as (
+    select content_key from {{ ref('int_id_values') }}
+    where why_ignored is null
+),
+
 lines_without_id as (
     select lines.*
     from lines
-    anti join {{ ref('int_id_values') }} as ids on lines.content_key = ids.content_key and ids.why_ignored is null
+    anti join usable_ids on lines.content_key = usable_ids.content_key
     where lines.fault is null
 )
 
@@ -26,12 +37,14 @@ from lines
 where fault is not null
 
 union all
+
 select problems.content_key, problems.reason, problems.field, problems.message
-from {{ ref('int_value_problems') }} as problems
+from field_problems as problems
 inner join lines on problems.content_key = lines.content_key
 where lines.fault is null
 
 union all
+
 select
     lines_without_id.content_key,
     case when count(ids.id_value) > 0 then 'invalid_id' else 'missing_id' end as reason,

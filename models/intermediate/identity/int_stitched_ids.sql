@@ -12,7 +12,7 @@ links as (
     inner join ids as other on id_links.linked_key = other.id_key
 ),
 
-edges as (
+edges as ( -- noqa: ST03
     select one as node, other as neighbour from links
     union all
     select other as node, one as neighbour from links
@@ -21,7 +21,8 @@ edges as (
 select
     ids.id_key,
     first_ids.id_key as profile_key
-from {{ lowest_connected_nodes('edges') }} as connected
+-- sqlfluff cannot parse the recursion in this macro.
+from {{ lowest_connected_nodes('edges') }} as connected -- noqa: PRS
 inner join ids on connected.node = ids.seniority
 inner join ids as first_ids on connected.lowest_node = first_ids.seniority
 where connected.node <> connected.lowest_node

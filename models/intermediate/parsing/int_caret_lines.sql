@@ -47,10 +47,15 @@ split_values as (
         *,
         list_sort(flatten([
             [
-                { 'field': lower(name), 'value': {{ unquoted('text') }}, 'value_type': 'string', 'name': name }
+                {
+                    'field': lower(names[place]),
+                    'value': {{ unquoted('text') }},
+                    'value_type': 'string',
+                    'name': names[place]
+                }
                 for text in texts[place]
             ]
-            for name, place in names
+            for place in generate_series(1, len(names))
         ])) as entries
     from names_and_texts
 )
@@ -62,8 +67,13 @@ select
     len(pairs) as field_count,
     case when contains(line, '^') and not contains(id_text, '"') then {{ trimmed('id_text') }} end as caret_id,
     -- Entries are sorted, empty ones last. A repeated value counts once, and an empty one only if it stands alone.
-    list_filter(entries, lambda entry, place: (
-        place = 1 or entry.field <> entries[place - 1].field or entry.value <> entries[place - 1].value
-    )) as fields,
+    [
+        entries[place] for place in generate_series(1, len(entries))
+        if (
+            place = 1
+            or entries[place].field <> entries[place - 1].field
+            or entries[place].value <> entries[place - 1].value
+        )
+    ] as fields,
     case when not is_well_formed then {{ caret_fault('line', 'id_text', 'body') }} end as fault
 from split_values

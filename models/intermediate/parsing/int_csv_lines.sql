@@ -20,10 +20,14 @@ with lines as (
 named as (
     select
         *,
-        -- A column without a name counts only where it holds something, as column_3.
-        list_transform(
-            header, lambda name, place: coalesce(name, case when cells[place] is not null then 'column_' || place end)
-        ) as names
+        [
+            {
+                'value': cells[place],
+                -- A column without a name counts only where it holds something, as column_3.
+                'name': coalesce(header[place], case when cells[place] is not null then 'column_' || place end)
+            }
+            for place in generate_series(1, len(header))
+        ] as named_cells
     from lines
 )
 
@@ -34,8 +38,8 @@ select
     len(cells) as field_count,
     -- The fields of a malformed record are a best guess. They serve only to tell whose record it was.
     [
-        { 'field': lower(name), 'value': cells[place], 'value_type': 'string', 'name': name }
-        for name, place in names if name is not null
+        { 'field': lower(cell.name), 'value': cell.value, 'value_type': 'string', 'name': cell.name }
+        for cell in named_cells if cell.name is not null
     ] as fields,
     case
         when has_stray_quote then 'A quote is never closed, or text follows a closing quote.'

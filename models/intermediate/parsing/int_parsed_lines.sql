@@ -16,7 +16,9 @@ select
     case
         when len(feeds.null_values) = 0 then parsed.fields
         else [
-            struct_update(entry, value := case when not list_contains(feeds.null_values, entry.value) then entry.value end)
+            struct_update(
+                entry, value := case when not list_contains(feeds.null_values, entry.value) then entry.value end
+            )
             for entry in parsed.fields
         ]
     end as fields,

@@ -5,10 +5,11 @@
 
 with settings as (
     -- Those left out decide which lines count and in what order, which every build works out afresh.
-    select * exclude (
-        feed_position, first_declared_at, is_enabled, sources, file_order, expected_every_hours,
-        merges_shared_ids, creates_profiles
-    )
+    select
+        * exclude (
+            feed_position, first_declared_at, is_enabled, sources, file_order, expected_every_hours,
+            merges_shared_ids, creates_profiles
+        )
     from {{ ref('stg_feeds') }}
 ),
 

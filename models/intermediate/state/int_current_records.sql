@@ -14,17 +14,19 @@ all_lines as (
     where is_accepted and mode = 'incremental'
 ),
 
+exported_lines as (
+    select * from records
+    where is_accepted and mode = 'changes'
+),
+
 changed_lines as (
-    select records.*
-    from records
-    anti join records as previous
+    select lines.*
+    from exported_lines as lines
+    anti join exported_lines as previous
         on
-            records.meaning_key = previous.meaning_key
-            and records.feed = previous.feed
-            and records.deliveries_ago + 1 = previous.deliveries_ago
-            and previous.is_accepted
-            and previous.mode = 'changes'
-    where records.is_accepted and records.mode = 'changes'
+            lines.feed = previous.feed
+            and lines.meaning_key = previous.meaning_key
+            and lines.deliveries_ago + 1 = previous.deliveries_ago
 ),
 
 -- A line is the user's whole view, so it replaces earlier lines instead of merging with them.
@@ -34,18 +36,17 @@ last_lines as (
     qualify row_number() over (partition by feed, user_key order by apply_order desc) = 1
 ),
 
+rejected_users as (
+    select feed, user_key from records
+    where not is_accepted and mode = 'snapshot' and deliveries_ago = 0
+),
+
 -- A user whose line in a snapshot was rejected keeps what they had: their last accepted line, provided that
 -- every snapshot since has named them.
 lines_of_rejected_users as (
     select records.*
     from records
-    semi join records as rejected
-        on
-            records.feed = rejected.feed
-            and records.user_key = rejected.user_key
-            and rejected.mode = 'snapshot'
-            and rejected.deliveries_ago = 0
-            and not rejected.is_accepted
+    semi join rejected_users on records.feed = rejected_users.feed and records.user_key = rejected_users.user_key
     qualify
         dense_rank() over (partition by records.feed, records.user_key order by records.deliveries_ago)
         = records.deliveries_ago + 1

@@ -7,7 +7,9 @@ with since_last_replacement as (
     select *
     from {{ ref('int_new_fold_values') }}
     where value is not null or strategy = 'set_or_clear'
-    qualify step >= max(case when strategy in ('set', 'set_or_clear') then step else 0 end) over (partition by fold_key, field)
+    qualify
+        step >= max(case when strategy in ('set', 'set_or_clear') then step else 0 end)
+            over (partition by fold_key, field)
 ),
 
 -- `set_if_empty` counts only as the first step that brings a value. `add` always counts.

@@ -6,8 +6,9 @@
 ) }}
 
 select
-    fold_key,
-    list({ 'field': field, 'value': value, 'value_type': value_type }) as fields
+    folded.fold_key,
+    list({ 'field': folded.field, 'value': folded.value, 'value_type': folded.value_type, 'name': folded.field })
+        as fields
 from {{ ref('int_folded_values') }} as folded
 {{ unless_stored('folded', 'fold_key') }}
-group by fold_key
+group by folded.fold_key

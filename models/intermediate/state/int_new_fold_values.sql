@@ -28,4 +28,5 @@ select
     coalesce(settings.strategy, feeds.strategy) as strategy
 from entries
 inner join {{ ref('int_feed_plans') }} as feeds on entries.feed = feeds.feed
-left join {{ ref('int_field_settings') }} as settings on entries.feed = settings.feed and entries.entry.field = settings.field
+left join {{ ref('int_field_settings') }} as settings
+    on entries.feed = settings.feed and entries.entry.field = settings.field

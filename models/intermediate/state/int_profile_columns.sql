@@ -11,11 +11,14 @@ typed_values as (
     select profile_key, unnest([entry.field for entry in fields if entry.value_type <> 'string']) as field
     from {{ ref('int_profile_fields') }}
     -- Spares the scan when there is nothing to find.
-    where exists (select 1 from attributes where attributes.value_type <> 'string' and not attributes.is_list)
+    where exists (
+        select 1 from attributes
+        where attributes.value_type <> 'string' and not attributes.is_list
+    )
 ),
 
 several_values as (
-    select distinct field
+    select field
     from typed_values
     group by profile_key, field
     having count(*) > 1
@@ -31,7 +34,8 @@ select
     is_list,
     -- An attribute `email` beside the id becomes email_attribute; one that already had that name moves on in turn.
     case
-        when {{ regex_remove('field', '(_attribute)+$') }} in (select field from taken_names) then attribute || '_attribute'
+        when {{ regex_remove('field', '(_attribute)+$') }} in (select field from taken_names)
+            then attribute || '_attribute'
         else attribute
     end as column_name,
     -- Several values that are joined into one cell are text.

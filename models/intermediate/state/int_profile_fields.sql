@@ -2,7 +2,7 @@
 
 {{ config(materialized='view') }}
 
-select records.profile_key, cast(contents.fields as struct(field varchar, value varchar, value_type varchar)[]) as fields
+select records.profile_key, contents.fields
 from {{ ref('int_records_in_force') }} as records
 anti join {{ ref('int_fold_steps') }} as steps on records.profile_key = steps.profile_key
 inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key

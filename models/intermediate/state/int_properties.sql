@@ -18,13 +18,15 @@ members as (
     select
         entries.content_key,
         attributes.attribute,
-        list({{ json_scalar('entries.entry.value', 'entries.entry.value_type') }} order by entries.value_position) as items
+        list(
+            {{ json_scalar('entries.entry.value', 'entries.entry.value_type') }} order by entries.value_position
+        ) as items
     from entries
     inner join {{ ref('int_attributes') }} as attributes
         on entries.kind = attributes.kind and entries.entry.field = attributes.field
-    anti join {{ ref('int_field_settings') }} as settings
-        on entries.feed = settings.feed and entries.entry.field = settings.field and settings.own_type is not null
-    where entries.entry.value is not null
+    left join {{ ref('int_field_settings') }} as settings
+        on entries.feed = settings.feed and entries.entry.field = settings.field
+    where entries.entry.value is not null and settings.own_type is null
     group by entries.content_key, attributes.attribute
 )
 
