@@ -19,7 +19,7 @@ lint: .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/sqlfluff lint models tests/dbt --processes 2
+	FIRSTPARTY_WAREHOUSE=:memory: $(BIN)/sqlfluff lint models tests/dbt/*.sql
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "firstparty needs Python 3.11 or later: make PYTHON=python3.12")'

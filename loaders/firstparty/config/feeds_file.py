@@ -17,7 +17,7 @@ UNSET = ("null", "~")
 class TextLoader(yaml.SafeLoader):
     """YAML whose scalars stay text, so that a field called NO or 007 is not turned into false or 7."""
 
-    yaml_implicit_resolvers = {"<": yaml.SafeLoader.yaml_implicit_resolvers["<"]}  # noqa: RUF012 - keeps `<<: *shared`
+    yaml_implicit_resolvers = {"<": yaml.SafeLoader.yaml_implicit_resolvers["<"]}  # keeps `<<: *shared`
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
         names = [key.value for key, _ in node.value]

@@ -38,7 +38,7 @@ class FeedLanding:
         say: Callable[[str], None],
     ) -> None:
         self.connection, self.run, self.name, self.feed, self.scratch = connection, run, name, feed, scratch
-        self.say = lambda message: say(f"{name}: {message}")
+        self.say: Callable[[str], None] = lambda message: say(f"{name}: {message}")
         self.ledger = Ledger(connection, run, name, feed)
 
     def land(self, project_folder: Path) -> None:

@@ -41,17 +41,18 @@ def next_number(connection: DuckDBPyConnection, table: str, column: str) -> int:
 
 
 def exists(connection: DuckDBPyConnection) -> bool:
-    query = "select 1 from duckdb_tables() where database_name = current_database() and schema_name = 'raw' and table_name = 'format'"
+    query = """
+        select 1 from duckdb_tables()
+        where database_name = current_database() and schema_name = 'raw' and table_name = 'format'
+    """
     return bool(connection.execute(query).fetchall())
 
 
 def known_feeds(connection: DuckDBPyConnection) -> set[str]:
     """Every feed that was ever declared."""
-    return (
-        {feed for (feed,) in connection.execute("select feed from raw.feeds").fetchall()}
-        if exists(connection)
-        else set()
-    )
+    if not exists(connection):
+        return set()
+    return {feed for (feed,) in connection.execute("select feed from raw.feeds").fetchall()}
 
 
 def start_run(connection: DuckDBPyConnection, project: Project, invocation_id: str) -> Run:

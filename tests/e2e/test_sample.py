@@ -1,0 +1,109 @@
+"""The sample shop through plain dbt, with every dbt test."""
+
+import json
+import shutil
+from datetime import date
+from decimal import Decimal
+
+import duckdb
+import pytest
+
+from projects import Project
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    shop = Project(tmp_path_factory.mktemp("shop"), sample=True)
+    shop.command("dbt", "docs", "generate")
+    shop.schemas_before_a_build = shop.rows("select distinct schema_name from duckdb_tables()")
+    shop.command("dbt", "build")
+    return shop
+
+
+def test_generating_the_docs_lands_nothing(shop):
+    assert shop.schemas_before_a_build == []
+
+
+def test_a_customer_is_put_together_from_three_feeds(shop):
+    assert shop.rows(
+        "select name, tier, customer_since, points, interests from profiles where customer_id = '1001'"
+    ) == [("Amara Okafor", "gold", date(2021, 2, 14), 792, ["green", "matcha", "oolong"])]
+
+
+def test_the_latest_snapshot_decides_but_a_rejected_line_keeps_its_customer(shop):
+    assert shop.rows("select customer_id, city from profiles where customer_id in ('1002', '1006', '1008')") == [
+        ("1002", "Bergen"),
+        ("1006", "Lyon"),
+    ]
+
+
+def test_bad_lines_are_listed_with_their_text(shop):
+    assert shop.rows("select feed, line_number, reason, left(line, 4) from rejected_lines") == [
+        ("crm", 7, "invalid_value", "1006"),
+        ("newsletter", 3, "invalid_id", '{"em'),
+        ("pages", 3, "malformed_line", "1004"),
+        ("sales", 4, "invalid_value", "1004"),
+    ]
+
+
+def test_the_other_kinds_and_the_audit_tables(shop):
+    assert shop.rows("select count(*), sum(txn_price * txn_qty) from transactions") == [(7, Decimal("118.00"))]
+    assert shop.rows("select seen_count from page_attributes where value = 'green'") == [(3,)]
+    assert shop.rows("select value from device_attributes where device_id like '%c20b55' and attribute = 'name'") == [
+        ("Meg Hartley",)
+    ]
+    assert shop.rows("select id_value from identity_conflicts") == [("hartleys@example.net",)]
+    assert shop.rows("select display_name, holder_count from attributes where attribute = 'points'") == [
+        ("Loyalty points", 6)
+    ]
+    assert shop.rows("select sum(lines_unmatched) from import_files") == [(1,)]
+    assert shop.rows(
+        "select filled_count, distinct_count, examples from field_stats where field = 'tier' and file_id = 3"
+    ) == [(8, 3, ["bronze", "gold", "silver"])]
+    assert shop.rows("select status, finished_at > started_at from import_runs") == [("completed", True)]
+
+
+def test_profile_ids_are_the_same_in_every_release(shop):
+    assert shop.rows("select profile_id from profiles where customer_id = '1002'") == [
+        ("86239248-e91f-04dd-098f-7b5a3b5de27b",)
+    ]
+
+
+def test_views_work_in_a_renamed_backup(shop, tmp_path):
+    shutil.copy(shop.folder / "warehouse.duckdb", tmp_path / "backup.duckdb")
+    with duckdb.connect(tmp_path / "backup.duckdb", read_only=True) as backup:
+        assert backup.sql("select count(*) from rejected_lines").fetchall() == [(4,)]
+
+
+def test_each_model_is_described_and_its_grain_is_tested(shop):
+    nodes = json.loads((shop.folder / "target/manifest.json").read_text())["nodes"]
+    tested = {node["attached_node"] for node in nodes.values() if node["name"].startswith("one_row_per")}
+    models = {key: node for key, node in nodes.items() if node["resource_type"] == "model"}
+    assert set(models) == tested
+    assert [key for key, model in models.items() if not model["description"]] == []
+
+
+def test_each_column_in_main_is_described(shop):
+    nodes = json.loads((shop.folder / "target/manifest.json").read_text())["nodes"]
+    columns = shop.rows("select table_name, column_name from information_schema.columns where table_schema = 'main'")
+    undescribed = {table for table, column in columns if column not in nodes[f"model.firstparty.{table}"]["columns"]}
+    assert undescribed == {"profiles"}  # whose columns follow the data
+
+
+def test_query_prints_a_table_or_json_and_cannot_write(shop):
+    sql = "select postcode, points, customer_since from profiles where customer_id = '1002'"
+    assert shop.firstparty("query", sql).stdout.splitlines()[2].split() == ["5003", "310", "2022-11-03"]
+    assert json.loads(shop.firstparty("query", "--json", sql).stdout) == [
+        {"postcode": "5003", "points": 310, "customer_since": "2022-11-03"}
+    ]
+    assert "read-only" in shop.firstparty("query", "delete from raw.lines", status=2).stderr
+    assert "does not exist" in shop.firstparty("query", "from profils", status=2).stderr
+
+
+def test_a_locked_warehouse_is_explained(shop):
+    with duckdb.connect(shop.folder / "warehouse.duckdb"):
+        assert "lock" in shop.firstparty("run", status=1).stderr
+
+
+def test_init_overwrites_nothing(shop):
+    assert "already holds" in shop.firstparty("init", ".", status=2).stderr

@@ -1,0 +1,47 @@
+"""Writers of the compressed formats."""
+
+import gzip
+import io
+import struct
+import zipfile
+import zlib
+
+import py7zr
+from lzallright import LZOCompressor
+
+
+def pack_gzip(data):
+    return gzip.compress(data, mtime=0)
+
+
+def pack_zip(**members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def pack_7z(password=None, **members):
+    buffer = io.BytesIO()
+    with py7zr.SevenZipFile(buffer, "w", password=password) as archive:
+        for name, data in members.items():
+            archive.writestr(data, name)
+    return buffer.getvalue()
+
+
+def pack_lzop(data, flags=0x1, block_size=1000):
+    def checksums(block, adler_bit, crc_bit):
+        pairs = [(adler_bit, zlib.adler32), (crc_bit, zlib.crc32)]
+        return b"".join(struct.pack(">I", function(block)) for bit, function in pairs if flags & bit)
+
+    header = struct.pack(">HHHBBIIIIB", 0x1040, 0x20A0, 0x0940, 1, 5, flags, 0, 0, 0, 0)
+    file = (
+        b"\x89LZO\x00\r\n\x1a\n" + header + struct.pack(">I", (zlib.crc32 if flags & 0x1000 else zlib.adler32)(header))
+    )
+    for start in range(0, len(data), block_size):
+        block = data[start : start + block_size]
+        packed = min(block, LZOCompressor().compress(block), key=len)
+        file += struct.pack(">II", len(block), len(packed)) + checksums(block, 0x1, 0x100)
+        file += (checksums(packed, 0x2, 0x200) if packed is not block else b"") + packed
+    return file + bytes(4)

@@ -1,0 +1,93 @@
+"""A firstparty project in a temporary folder, driven from outside as a user would."""
+
+import csv
+import os
+import subprocess
+import sys
+from datetime import UTC, datetime
+from pathlib import Path
+
+import duckdb
+import yaml
+from click.testing import CliRunner
+
+from firstparty.cli import main
+from firstparty.config.project import load_project
+from firstparty.landing import raw
+from firstparty.landing.run import land
+
+CHECKOUT = Path(__file__).parents[1]
+
+
+def users(folder, **settings):
+    """A CSV feed of users whose customer id is in the column `id`."""
+    return {"kind": "users", "sources": [f"drop/{folder}/"], "ids": {"customer_id": "id"}} | settings
+
+
+def caret(folder, **settings):
+    return {"kind": "users", "sources": [f"drop/{folder}/"], "format": "caret", "id_type": "customer_id"} | settings
+
+
+class Project:
+    def __init__(self, folder, sample=False):
+        self.folder = folder
+        made = CliRunner().invoke(main, ["init", str(folder), *([] if sample else ["--empty"])])
+        assert made.exit_code == 0, made.output
+
+    def declare(self, **feeds):
+        (self.folder / "feeds.yml").write_text(yaml.safe_dump({"feeds": feeds}, sort_keys=False))
+
+    def seed(self, name, *rows):
+        """Writes only the columns that the rows use."""
+        with (self.folder / "seeds" / f"{name}.csv").open("w", newline="", encoding="utf-8") as file:
+            writer = csv.DictWriter(file, dict.fromkeys(column for row in rows for column in row))
+            writer.writeheader()
+            writer.writerows(rows)
+
+    def put(self, name, content, modified=None):
+        path = self.folder / "drop" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        if modified:
+            moment = datetime.fromisoformat(str(modified)).replace(tzinfo=UTC).timestamp()
+            os.utime(path, (moment, moment))
+        return path
+
+    def command(self, program, *arguments, status=0, **options):
+        options = {"cwd": self.folder, "capture_output": True, "text": True} | options
+        done = subprocess.run([Path(sys.executable).with_name(program), *arguments], **options)
+        assert "Traceback" not in done.stdout + done.stderr
+        assert done.returncode == status, (done.stdout + done.stderr)[-4000:]
+        return done
+
+    def firstparty(self, *arguments, **options):
+        return self.command("firstparty", *arguments, **options)
+
+    def build(self, *arguments, **options):
+        """With the grain tests, but without the unit tests, which do not depend on a project's data."""
+        return self.command("dbt", "build", "--exclude", "test_type:unit", *arguments, **options)
+
+    def land(self, *chosen_feeds):
+        """The loaders alone, which is quick. Returns what they said."""
+        said = []
+        with duckdb.connect(self.folder / "warehouse.duckdb") as connection:
+            land(connection, load_project(self.folder, raw.known_feeds(connection)), chosen_feeds, "test", said.append)
+        return said
+
+    def rows(self, sql, *parameters):
+        with duckdb.connect(self.folder / "warehouse.duckdb", read_only=True) as connection:
+            return sorted(connection.execute(sql, parameters).fetchall(), key=repr)
+
+    def attributes(self, id_value):
+        """{attribute: its values, sorted and joined by |} for the profile with this id."""
+        query = """
+            select attribute, string_agg(value, '|' order by value)
+            from profile_identifiers join profile_attributes using (profile_id)
+            where id_value = ? group by attribute
+        """
+        return dict(self.rows(query, id_value))
+
+    def results(self):
+        """Every table and view in `main`, but the list of runs."""
+        names = self.rows("select table_name from information_schema.tables where table_schema = 'main'")
+        return {name: self.rows(f"from {name}") for (name,) in names if name != "import_runs"}

@@ -1,0 +1,117 @@
+import re
+
+import pytest
+
+from firstparty.config.feeds import Feed
+from firstparty.config.project import load_project
+from firstparty.errors import ConfigError
+from projects import CHECKOUT, caret, users
+
+
+def problem(project, **options):
+    with pytest.raises(ConfigError) as raised:
+        load_project(project.folder, **options).feeds_to_land()
+    return str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("feed", "words"),
+    [
+        (users("a", dated_folder=True), "unknown setting 'dated_folder'. Did you mean 'dated_folders'?"),
+        (users("a", mode="snapshots"), "mode: unknown value 'snapshots'. Did you mean 'snapshot'?"),
+        (users("a", ids={"e_mail": "x"}), "unknown id type 'e_mail'. Did you mean 'email'?"),
+        (users("a", date_format="YYYY-MM-dd"), "unknown date letters 'YYYY'. Did you mean 'yyyy'?"),
+        (users("a", date_format="yyyy-mm-dd"), "MM is the month"),
+        (users("a", timezone="Europe/Berlim"), "Did you mean 'Europe/Berlin'?"),
+        (users("a", encoding="utf-9"), "unknown encoding"),
+        (users("a", encoding="base64"), "unknown encoding"),
+        (users("a", schedule="daily"), "not a cron expression"),
+        (users("a", max_files=0), "max_files: Input should be greater than 0"),
+        (users("a", sources=["gs://bucket/"]), "cannot read from gs://"),
+        (users("a", sources=["${NOT_SET_ANYWHERE}/"]), "NOT_SET_ANYWHERE is not set"),
+        (users("a", sources=["a/", "b/"], mode="snapshot"), "needs `dated_folders: true`"),
+        (users("a", kind="pages", mode="replace"), "is for `kind: users`"),
+        (users("a", ids={}), "name the id fields in `ids`"),
+        (caret("a", id_type=None), "names its one `id_type`"),
+        ({"sources": "a/"}, "kind: Field required"),
+    ],
+)
+def test_a_bad_setting_is_named_with_its_feed_and_the_nearest_choice(project, feed, words):
+    project.declare(crm=feed)
+    assert problem(project).startswith("feeds.yml, feed crm: ")
+    assert words in problem(project)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("feeds:\n  a: {kind: users}\n  a: {kind: users}\n", "line 3: 'a' is written twice"),
+        ("feeds:\n  a:\n    files: *.csv\n", "needs quotes"),
+        ("feed:\n  a: {}\n", "Did you mean 'feeds'?"),
+        ("feeds: [a]\n", "expected `feeds:`"),
+        ("feeds:\n  a:\n", "expected settings"),
+    ],
+)
+def test_badly_formed_yaml(project, text, words):
+    (project.folder / "feeds.yml").write_text(text)
+    assert words in problem(project)
+
+
+def test_yaml_scalars_stay_text_and_settings_can_be_shared(project):
+    (project.folder / "feeds.yml").write_text(
+        "feeds:\n"
+        "  a: &shared {kind: Users, sources: a/, ids: {customer_id: NO}, null_values: [NULL, 007], max_files: null}\n"
+        "  b: {<<: *shared, dated_folders: yes}\n"
+    )
+    feed = load_project(project.folder).feeds["b"]
+    assert (feed.kind, feed.ids, feed.null_values) == ("users", {"customer_id": "NO"}, ["NULL", "007"])
+    assert (feed.max_files, feed.dated_folders) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ({"feed": "cmr"}, "unknown feed 'cmr'. Did you mean 'crm'?"),
+        ({"cast_to": "integr"}, "cast_to: unknown value 'integr'. Did you mean 'integer'?"),
+        ({"strategy": "append"}, "strategy: unknown value 'append'"),
+        ({"mapping": "tier"}, "unknown mapping 'tier'. Did you mean 'tiers'?"),
+        ({"action": "rename"}, "`rename` needs a target_field"),
+        ({"target_field": "b"}, "did you mean 'rename'?"),
+        ({"strategy": "sum", "cast_to": "date"}, "adds numbers"),
+        ({"action": "copy", "target_field": "FIRST", "cast_to": "bool"}, "same target as"),
+    ],
+)
+def test_a_bad_rule_is_named_with_its_line(project, rule, words):
+    project.declare(crm=users("a"))
+    project.seed("value_mappings", {"mapping": "tiers", "from_value": "g", "to_value": "gold"})
+    good = {"feed": "crm", "action": "keep", "source_field": "first"}
+    project.seed("field_rules", good, good | {"source_field": "a"} | rule)
+    assert problem(project).startswith("seeds/field_rules.csv, line 3: ")
+    assert words in problem(project)
+
+
+@pytest.mark.parametrize(
+    ("seed", "text", "words"),
+    [
+        ("field_rules", "feed;action;source_field\n", "with commas"),
+        ("field_rules", "feed,action,source\n", "unknown column 'source'. Did you mean 'source_field'?"),
+        ("value_mappings", "mapping,from_value,to_value\nm,a,b,c\n", "line 2: more cells"),
+        ("value_mappings", "mapping,from_value,to_value\nm,a,b\nm,a,c\n", "another to_value"),
+        ("id_types", "id_type,rank\na,1\nb,1\n", "same rank"),
+        ("id_types", "id_type,rank,pattern\na,1,(\n", "not a regular expression"),
+    ],
+)
+def test_a_bad_seed(project, seed, text, words):
+    (project.folder / "seeds" / f"{seed}.csv").write_text(text)
+    assert words in problem(project)
+
+
+def test_the_rules_of_a_feed_that_was_once_declared_may_stay(project):
+    project.seed("field_rules", {"feed": "old", "action": "keep", "source_field": "a", "mapping": "gone"})
+    assert load_project(project.folder, past_feeds={"old"}).feeds == {}
+    assert "unknown feed 'old'" in problem(project)
+
+
+def test_the_manual_lists_exactly_the_settings_there_are():
+    first_cells = re.findall(r"^\| (`.*?) \|", (CHECKOUT / "docs/feeds.md").read_text(), re.MULTILINE)
+    assert {name for cell in first_cells for name in re.findall(r"`(\w+)`", cell)} == set(Feed.model_fields)

@@ -1,0 +1,212 @@
+"""Which files land, over several runs."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from firstparty.landing import lines
+from packing import pack_gzip, pack_zip
+from projects import users
+
+ONE, TWO = "id\n1\n", "id\n2\n"
+
+
+def ago(**time):
+    return datetime.now(UTC).replace(tzinfo=None) - timedelta(**time)
+
+
+def ledger(project):
+    return project.rows("select source_file, coalesce(reason, status) from raw.files")
+
+
+def landed_lines(project):
+    return [line for (line,) in project.rows("select line from raw.lines")]
+
+
+def test_only_matching_finished_files_in_the_folder_itself_are_taken(project):
+    project.declare(a=users("a", files="*.csv*"))
+    for name in ["a.csv", "b.CSV", ".c.csv", "_d.csv", "e.csv.done", "f.csv.part", "g.csv.tmp", "sub/h.csv", "[i].csv"]:
+        project.put(f"a/{name}", ONE)
+    project.land()
+    assert ledger(project) == [("[i].csv", "landed"), ("a.csv", "landed")]
+
+
+def test_a_file_lands_once_even_if_it_is_touched_or_its_source_moves(project):
+    project.declare(a=users("a"))
+    project.put("a/1.csv", ONE, modified="2026-01-01")
+    project.land()
+    project.put("a/1.csv", ONE, modified="2026-02-02")
+    assert project.land() == []
+    project.declare(a=users("moved"))
+    project.put("moved/1.csv", ONE)
+    assert project.land() == []
+    assert project.rows("select uri, modified_at from raw.files") == [("drop/moved/1.csv", datetime(2026, 1, 1))]
+    assert landed_lines(project) == ["1"]
+
+
+def test_sources_may_share_a_name_but_not_a_file(project):
+    project.declare(a=users("a", sources=["drop/a/", "drop/b/", "drop/c/"]))
+    for folder, content in {"a": ONE, "b": TWO, "c": ONE}.items():
+        project.put(f"{folder}/1.csv", content)
+    project.land()
+    project.land()
+    assert ledger(project) == [("1.csv", "landed"), ("1.csv", "landed"), ("1.csv", "same_file")]
+    assert landed_lines(project) == ["1", "2"]
+
+
+def test_a_changed_file_is_skipped_until_the_feed_imports_changes(project):
+    project.declare(a=users("a"))
+    project.put("a/1.csv", ONE, modified="2026-01-01")
+    project.land()
+    project.put("a/1.csv", TWO, modified="2026-01-01")
+    project.land()
+    assert ledger(project) == [("1.csv", "file_changed"), ("1.csv", "landed")]
+    project.declare(a=users("a", changed_files="import"))
+    project.land()
+    assert landed_lines(project) == ["1", "2"]
+
+
+def test_a_single_file_is_a_new_delivery_whenever_it_differs_from_the_last(project):
+    project.declare(a=users("a", sources=["drop/all.csv"]))
+    for content in [ONE, ONE, TWO, ONE]:
+        project.put("all.csv", content)
+        project.land()
+    assert landed_lines(project) == ["1", "1", "2"]
+
+
+def test_a_failed_file_lands_nothing_and_its_mended_version_takes_its_place(project):
+    project.declare(a=users("a"))
+    project.put("a/1.zip", pack_zip(**{"good.csv": ONE, "later.csv": "id\nZoë\n".encode("cp1252")}))
+    project.put("a/2.csv.gz", pack_gzip(TWO.encode()))
+    assert "Member 'later.csv'" in project.land()[0]
+    assert (ledger(project), landed_lines(project)) == ([("1.zip", "wrong_encoding"), ("2.csv.gz", "landed")], ["2"])
+    project.put("a/1.zip", pack_zip(**{"good.csv": ONE}))
+    project.land()
+    assert project.rows("select count(*), count(distinct listed_at) from raw.files where status = 'landed'") == [(2, 1)]
+    assert not (project.folder / "warehouse.duckdb.landing").exists()
+
+
+def test_an_interrupted_file_leaves_neither_lines_nor_a_ledger_row(project, monkeypatch):
+    def break_off(records):
+        yield next(whole_batches(records))
+        raise KeyboardInterrupt
+
+    project.declare(a=users("a"))
+    project.put("a/1.csv", ONE)
+    whole_batches = lines._batches
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(lines, "_batches", break_off)
+        project.land()
+    assert (ledger(project), landed_lines(project)) == ([], [])
+    project.land()
+    assert landed_lines(project) == ["1"]
+
+
+def test_a_failed_file_that_is_taken_away_stops_failing_except_in_a_snapshot(project):
+    project.declare(a=users("a"), whole=users("a", mode="snapshot"))
+    bad = project.put("a/1.gz", "not gzip")
+    project.land()
+    bad.unlink()
+    project.land()
+    assert project.rows("select feed, status, reason from raw.files") == [
+        ("a", "skipped", "gone"),
+        ("whole", "failed", "corrupt"),
+    ]
+
+
+def test_dated_folders(project):
+    project.declare(a=users("a", dated_folders=True, max_late_days=1))
+    tomorrow, later = ago(days=-1).date(), ago(days=-3).date()
+    for name in [
+        "loose.csv",
+        "old/1.csv",
+        "2026-02-30/1.csv",
+        "2026-03-01/sub/1.csv",
+        f"{tomorrow}/1.csv",
+        f"{later}/1.csv",
+    ]:
+        project.put(f"a/{name}", ONE)
+    project.put("a/2026-03-01/1.csv", ONE, modified="2026-03-02 23:59")
+    project.put("a/2026-03-01/2.csv", ONE, modified="2026-03-03 00:00")
+    project.land()
+    assert dict(ledger(project)) == {
+        "2026-03-01/1.csv": "landed",
+        "2026-03-01/2.csv": "late_folder",
+        f"{tomorrow}/1.csv": "landed",
+        f"{later}/1.csv": "future_folder",
+    }
+
+
+def test_files_wait_for_the_marker_in_their_own_folder(project):
+    project.declare(a=users("a", dated_folders=True, ready_marker="READY"))
+    for name in ["2026-03-01/1.csv", "2026-03-01/READY", "2026-03-02/1.csv"]:
+        project.put(f"a/{name}", ONE)
+    project.land()
+    assert ledger(project) == [("2026-03-01/1.csv", "landed"), ("2026-03-02/1.csv", "no_marker")]
+    project.put("a/2026-03-02/READY", "")
+    project.land()
+    assert ledger(project) == [("2026-03-01/1.csv", "landed"), ("2026-03-02/1.csv", "landed")]
+
+
+def test_a_delivery_waits_for_its_newest_file_and_an_old_file_is_skipped(project):
+    project.declare(a=users("a", dated_folders=True, min_age_minutes=30, max_age_days=5))
+    project.put("a/2026-03-01/1.csv", ONE, modified=ago(days=6))
+    project.put("a/2026-03-02/1.csv", ONE, modified=ago(hours=1))
+    project.put("a/2026-03-03/1.csv", ONE, modified=ago(hours=1))
+    project.put("a/2026-03-03/2.csv", ONE, modified=ago(minutes=1))
+    project.land()
+    assert [outcome for _, outcome in ledger(project)] == ["too_old", "landed", "too_new", "too_new"]
+
+
+def test_max_files_takes_the_earliest_and_a_failure_does_not_block_the_rest(project):
+    project.declare(a=users("a", max_files=1, file_order="modified"))
+    project.put("a/bad.gz", "not gzip", modified="2026-01-01")
+    project.put("a/b.csv", ONE, modified="2026-01-02")
+    project.put("a/a.csv", TWO, modified="2026-01-03")
+    project.land()
+    assert ledger(project) == [("a.csv", "file_limit"), ("b.csv", "landed"), ("bad.gz", "corrupt")]
+    project.land()
+    assert landed_lines(project) == ["1", "2"]
+
+
+def test_a_source_has_its_own_pattern_and_compression(project):
+    project.declare(a=users("a", files="*.csv", sources=[{"uri": "drop/a/", "files": "*.dat", "compression": "gzip"}]))
+    project.put("a/1.dat", pack_gzip(ONE.encode()))
+    project.put("a/2.csv", TWO)
+    project.land()
+    assert landed_lines(project) == ["1"]
+
+
+def test_only_enabled_and_chosen_feeds_land(project):
+    project.declare(a=users("a"), b=users("a"), off=users("a", enabled=False))
+    project.put("a/1.csv", ONE)
+    project.land("b", "off")
+    assert project.rows("select feed from raw.files") == [("b",)]
+    project.land()
+    assert project.rows("select feed from raw.files") == [("a",), ("b",)]
+
+
+def test_a_source_that_cannot_be_listed_stops_only_a_snapshot_that_needs_it(project):
+    both = ["drop/absent/", "drop/a/"]
+    project.declare(
+        parts=users("a", sources=both, dated_folders=True),
+        whole=users("a", sources=both, dated_folders=True, mode="snapshot"),
+        no_slash=users("a", sources=["drop/a"]),
+    )
+    project.put("a/2026-03-01/1.csv", ONE)
+    project.land()
+    assert project.rows("select feed from raw.files") == [("parts",)]
+    assert project.rows("select feed, error from raw.listings where error is not null") == [
+        ("no_slash", "No such file. The address of a folder ends in /"),
+        ("parts", "No such file or directory"),
+        ("whole", "No such file or directory"),
+    ]
+
+
+def test_the_value_of_an_environment_variable_is_stored_nowhere(project, monkeypatch):
+    monkeypatch.setenv("PLACE", "hush")
+    project.declare(a=users("a", sources=["drop/${PLACE}/"]))
+    project.put("hush/1.csv", ONE)
+    said = project.land()
+    assert project.rows("select uri from raw.files") == [("drop/${PLACE}/1.csv",)]
+    assert "hush" not in str([said, *(project.rows(f"from raw.{table}") for table in ["files", "feeds", "listings"])])

@@ -1,0 +1,127 @@
+import csv
+import io
+import random
+import tracemalloc
+
+import pytest
+
+from firstparty.config.feeds import Feed
+from firstparty.errors import FileError
+from firstparty.formats.reading import read_records
+from firstparty.formats.text import MAX_LINE_LENGTH
+from projects import caret, users
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Returns the header's names, and each record's line number and cells (None if it is malformed)."""
+
+    def read(content, **settings):
+        (tmp_path / "file").write_bytes(content.encode() if isinstance(content, str) else content)
+        header, records = read_records(tmp_path / "file", Feed.model_validate(users("a", **settings)))
+        rows = [(number, header.dialect.cells(text)) for number, text, _ in records]
+        return header and header.names, rows
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,city\n1,Oslo\n2,Lyon",
+        "id;city\r\n1;Oslo\r\n2;Lyon\r\n",
+        "\ufeffid\tcity\r1\tOslo\r2\tLyon\r",
+        "id|city\n\n1|Oslo\n|\n  \n2|Lyon\n",
+        '"id","city"\n"1", "Oslo"\n"",""\n"2","Lyon"\n',
+        "Customers\n\nid,city\n1,Oslo\n2,Lyon\n",
+        "Customers, March;\n;\nid;city\n1;Oslo\n2;Lyon\n",
+        "Customers, March\nid;city\n1;Oslo\n2;Lyon\n",
+        '"Customers, March",\nid,city\n1,Oslo\n2,Lyon\n',
+        "sep=;\nid;city\n1;Oslo\n2;Lyon\n",
+        "\n" * 500 + "id,city\n1,Oslo\n2,Lyon\n",
+    ],
+)
+def test_ways_of_saving_a_table_read_alike(read, text):
+    names, rows = read(text)
+    assert (names, [cells for _, cells in rows]) == (["id", "city"], [["1", "Oslo"], ["2", "Lyon"]])
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("id;price\n1;2,50\n2;3,10\n", ["id", "price"]),
+        ("id,tags\n1,a|b|c\n2,a|b|c\n3\n", ["id", "tags"]),
+        ("id\nA\nB,C\nD\n", ["id"]),
+        ("id\nA\nB;C\n", ["id"]),
+        ("id;\nA;\nB;\n", ["id", ""]),
+        ("id,city\n", ["id", "city"]),
+    ],
+)
+def test_separators_inside_values_do_not_move_the_header(read, text, names):
+    assert read(text)[0] == names
+
+
+def test_what_the_csv_module_writes_reads_back_with_true_line_numbers(read):
+    chance = random.Random(3)
+    for _ in range(200):
+        delimiter, text, expected = chance.choice(",;\t|"), io.StringIO(newline=""), []
+        writer = csv.writer(text, delimiter=delimiter, quoting=chance.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]))
+        writer.writerow(["id", "a", "b"])
+        for number in range(chance.randint(1, 6)):
+            row = [str(number), *("".join(chance.choices('x,;"\n\ré|', k=chance.randint(0, 5))) for _ in range(2))]
+            expected.append((len(io.StringIO(text.getvalue(), newline="").readlines()) + 1, row))
+            writer.writerow(row)
+        assert read(text.getvalue()) == (["id", "a", "b"], expected)
+
+
+@pytest.mark.parametrize(
+    ("bad", "later"),
+    [('1,"open', "3,c"), ('1,"open', '3,"c"'), ('1,"shut"up', "3,c"), ('"1,open', '3,c"')],
+)
+def test_a_stray_quote_spoils_only_its_own_line(read, bad, later):
+    _, rows = read(f"id,a\n{bad}\n2,b\n{later}\n")
+    assert [(number, cells and cells[0]) for number, cells in rows] == [(2, None), (3, "2"), (4, "3")]
+
+
+def test_settings_name_the_columns_and_pass_over_lines(read):
+    assert read("made by, a robot\n1;x\n", columns=["id", "a"], skip_lines=1) == (["id", "a"], [(2, ["1", "x"])])
+    assert read("id:a\n1:x,y\n", delimiter=":") == (["id", "a"], [(2, ["1", "x,y"])])
+
+
+@pytest.mark.parametrize("text", ["", "\n\n", ";;\n"])
+def test_an_empty_file_has_no_records(read, text):
+    assert read(text) == (None, [])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "auto"])
+def test_encodings(read, encoding):
+    text = "id,city\n1,Köln\n"
+    assert read(text.encode("utf-16" if encoding == "auto" else encoding), encoding=encoding)[1] == [(2, ["1", "Köln"])]
+
+
+@pytest.mark.parametrize(
+    ("content", "reason", "setting"),
+    [
+        ("id,Zoë\n".encode("cp1252"), "wrong_encoding", "`encoding`"),
+        ("id,a\n".encode("utf-16-le"), "wrong_encoding", "`encoding`"),
+        ("id,Zip, zip\n1,2,3\n", "bad_header", "`columns`"),
+        ('id,"a\n1,2\n3,4\n', "bad_header", "`skip_lines`"),
+        ("id,a;b\n1,2;3\n", "bad_header", "`delimiter`"),
+    ],
+)
+def test_a_bad_file_names_the_setting_to_change(read, content, reason, setting):
+    with pytest.raises(FileError, match=setting) as raised:
+        read(content)
+    assert raised.value.reason == reason
+
+
+def test_lines_keep_their_numbers_across_blocks_and_memory_stays_flat(tmp_path):
+    line = "A^k:" + "x" * 994
+    (tmp_path / "file").write_text(f"{line}\r\n" * 20_000 + "B^" + "y" * 30_000_000 + "\r\nC^\r\n", newline="")
+    tracemalloc.start()
+    _, records = read_records(tmp_path / "file", Feed.model_validate(caret("a")))
+    others = [(number, text[:2], len(text) > MAX_LINE_LENGTH) for number, text, _ in records if text != line]
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert others == [(20_001, "B^", True), (20_002, "C^", False)]
+    assert peak < 20_000_000
