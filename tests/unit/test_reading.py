@@ -55,9 +55,13 @@ def test_ways_of_saving_a_table_read_alike(read, text):
         ("id\nA\nB;C\n", ["id"]),
         ("id;\nA;\nB;\n", ["id", ""]),
         ("id,city\n", ["id", "city"]),
+        ("Customers\nid,city\n", ["id", "city"]),
+        ("ID\nid,city\n1,Oslo\n", ["id", "city"]),
+        ("id,,\n1,,\n2,note,\n3,note,\n", ["id", "", ""]),
+        ("id\n1,x\n2,y\n", ["id"]),
     ],
 )
-def test_separators_inside_values_do_not_move_the_header(read, text, names):
+def test_the_header_is_told_from_titles_and_rows(read, text, names):
     assert read(text)[0] == names
 
 
@@ -81,6 +85,17 @@ def test_what_the_csv_module_writes_reads_back_with_true_line_numbers(read):
 def test_a_stray_quote_spoils_only_its_own_line(read, bad, later):
     _, rows = read(f"id,a\n{bad}\n2,b\n{later}\n")
     assert [(number, cells and cells[0]) for number, cells in rows] == [(2, None), (3, "2"), (4, "3")]
+
+
+def test_a_ragged_record_of_several_lines_stays_one_record(read):
+    assert read('id,a\n1,"Dear Ann\nyes, thanks\nBob",x,y\n2,b\n')[1] == [
+        (2, ["1", "Dear Ann\nyes, thanks\nBob", "x", "y"]),
+        (5, ["2", "b"]),
+    ]
+
+
+def test_a_file_of_one_column_is_split_at_commas(read):
+    assert read("id\nA;B\nC,D\n")[1] == [(2, ["A;B"]), (3, ["C", "D"])]
 
 
 def test_settings_name_the_columns_and_pass_over_lines(read):

@@ -75,8 +75,8 @@ def test_a_flipped_bit_never_gives_other_text(read, name):
 
 @pytest.mark.parametrize(("name", "pack"), [("a.zip", pack_zip), ("a.7z", pack_7z)])
 def test_members_come_by_name_without_system_files(read, name, pack):
-    members = {"b.csv": b"2", "sub/c.csv": b"3", "a.csv": b"1", "__MACOSX/._a.csv": b"x", "_SUCCESS": b""}
-    assert read(name, pack(**members)) == [("a.csv", b"1"), ("b.csv", b"2"), ("sub/c.csv", b"3")]
+    members = {"b.csv": b"2", "sub/c.csv": b"3", "_a.csv": b"1", "__MACOSX/._a.csv": b"x", "_SUCCESS": b""}
+    assert read(name, pack(**members)) == [("_a.csv", b"1"), ("b.csv", b"2"), ("sub/c.csv", b"3")]
 
 
 def test_a_members_name_is_never_a_path(read, tmp_path):

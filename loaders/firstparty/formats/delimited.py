@@ -68,7 +68,8 @@ class Dialect:
         return taken
 
     def _swallows_a_row(self, cells: list[str], following: list[Line], width: int | None) -> bool:
-        """Whether joining lines gave a ragged record, while the next line is a good row by itself."""
+        """Whether joining lines gave a ragged record, while most of those lines are good rows by themselves."""
         if width is None or len(cells) == width:
             return False
-        return len(self.cells(following[0][1].rstrip("\r\n")) or []) == width
+        widths = [len(self.cells(text.rstrip("\r\n")) or []) for _, text in following if text.strip()]
+        return 2 * widths.count(width) > len(widths)

@@ -1,8 +1,10 @@
 """Finds a CSV file's delimiter, and its header below any title rows."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from firstparty.config.feeds import Feed
 from firstparty.errors import FileError
 from firstparty.formats.delimited import Dialect
 from firstparty.formats.text import MAX_LINE_LENGTH, Line
@@ -23,7 +25,8 @@ class Header:
 class Reading:
     """The top of a file, as one delimiter would split it."""
 
-    def __init__(self, delimiter: str, sample: list[Line]) -> None:
+    def __init__(self, delimiter: str, sample: list[Line], id_fields: Iterable[str]) -> None:
+        self.id_fields = {name.lower() for name in id_fields}
         self.dialect = Dialect(delimiter)
         self.records = list(self.dialect.records(sample))
         self.rows = [self.dialect.cells(text) or [] for _, text, _ in self.records]
@@ -32,6 +35,10 @@ class Reading:
     def header_position(self) -> int:
         """Rows with one filled cell are titles, unless the file turns out to have one column."""
         position = next((at for at, row in enumerate(self.rows) if sum(bool(cell.strip()) for cell in row) > 1), 0)
+        # The name of an id tells the header from titles, and from rows that have only their id filled.
+        for at in range(position, -1, -1):
+            if any(cell.strip().lower() in self.id_fields for cell in self.rows[at]):
+                return at
         table = self.widths[position:]
         is_one_column = position > MAX_BARE_TITLES or table.count(table[0]) <= max(1, table.count(1))
         return 0 if self.widths[0] == 1 and is_one_column else position
@@ -40,17 +47,19 @@ class Reading:
         """Higher is better: a table that most rows fit and that starts early, else the most rows that fit."""
         position = self.header_position()
         table = self.widths[position:]
+        if table[0] <= 1:
+            return (0,)  # A header of one column tells nothing, which leaves the first delimiter, the comma.
         fitting = table.count(table[0])
         is_regular = len(set(table[:2])) == 1 and 2 * fitting >= len(self.rows)
-        return table[0] > 1, is_regular, -position if is_regular else 0, fitting, table[0]
+        return 1, is_regular, -position if is_regular else 0, fitting, table[0]
 
 
-def find_header(sample: list[Line], delimiter: str | None, columns: list[str] | None) -> Header | None:
+def find_header(sample: list[Line], feed: Feed) -> Header | None:
     """None if the sample holds no record."""
-    readings = [Reading(candidate, sample) for candidate in delimiter or DELIMITERS]
+    readings = [Reading(candidate, sample, feed.ids.values()) for candidate in feed.delimiter or DELIMITERS]
     if not all(reading.rows for reading in readings):
         return None
-    if columns:
+    if columns := feed.columns:
         return Header(max(readings, key=lambda reading: reading.widths.count(len(columns))).dialect, columns)
 
     best, *others = sorted(readings, key=Reading.fit, reverse=True)

@@ -20,7 +20,7 @@ def read_records(path: Path, feed: Feed) -> tuple[Header | None, Iterator[Record
 
     filled_lines = dropwhile(lambda line: not line[1].strip((feed.delimiter or DELIMITERS) + ' "\r\n'), lines)
     sample = _sample(filled_lines)
-    header = find_header(sample, feed.delimiter, feed.columns)
+    header = find_header(sample, feed)
     if header is None:
         return None, iter(())
     records = header.dialect.records(chain(sample, filled_lines), len(header.names))

@@ -117,5 +117,6 @@ def _cause(error: Exception) -> str:
 
 
 def _is_system_file(part: Part) -> bool:
-    """Such as .DS_Store, __MACOSX/._a.csv and _SUCCESS."""
-    return PurePosixPath(part.member or "").name.startswith((".", "_"))
+    """Such as .DS_Store, __MACOSX/._a.csv and _SUCCESS, but not _export.csv."""
+    path = PurePosixPath(part.member or "")
+    return path.name.startswith(".") or (path.name.startswith("_") and not path.suffix)
