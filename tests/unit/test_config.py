@@ -22,6 +22,8 @@ def problem(project, **options):
         (users("a", ids={"e_mail": "x"}), "unknown id type 'e_mail'. Did you mean 'email'?"),
         (users("a", date_format="YYYY-MM-dd"), "unknown date letters 'YYYY'. Did you mean 'yyyy'?"),
         (users("a", date_format="yyyy-mm-dd"), "MM is the month"),
+        (users("a", date_format="yyyy-MM-dd XXX Z"), "no part twice"),
+        (users("a", thousands_separator="0"), "no letter or digit"),
         (users("a", timezone="Europe/Berlim"), "Did you mean 'Europe/Berlin'?"),
         (users("a", encoding="utf-9"), "unknown encoding"),
         (users("a", encoding="base64"), "unknown encoding"),

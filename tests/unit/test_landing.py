@@ -54,6 +54,15 @@ def test_sources_may_share_a_name_but_not_a_file(project):
     assert landed_lines(project) == ["1", "2"]
 
 
+def test_moved_sources_that_share_a_name_are_told_apart_by_content(project):
+    for folder, content in {"a": ONE, "b": TWO, "new_a": ONE, "new_b": TWO}.items():
+        project.put(f"{folder}/1.csv", content)
+    for sources in (["drop/a/", "drop/b/"], ["drop/new_b/", "drop/new_a/"]):
+        project.declare(a=users("a", sources=sources))
+        project.land()
+    assert project.rows("select file_id, uri from raw.files") == [(1, "drop/new_a/1.csv"), (2, "drop/new_b/1.csv")]
+
+
 def test_a_changed_file_is_skipped_until_the_feed_imports_changes(project):
     project.declare(a=users("a"))
     project.put("a/1.csv", ONE, modified="2026-01-01")

@@ -15,7 +15,9 @@ def check_date_format(date_format: str) -> str:
     for run in runs:
         if run not in LETTERS:
             raise ValueError(unknown("date letters", run, LETTERS) + " Plain text goes in 'quotes'.")
-    parts = [run[0] for run in runs]
+    parts = [run[0].replace("h", "H").replace("X", "Z") for run in runs]
     if "y" not in parts or ("d" in parts and "M" not in parts) or len(set(parts)) < len(parts):
-        raise ValueError(f"{date_format!r} must name a year and a month, once each. MM is the month, mm the minute.")
+        raise ValueError(
+            f"{date_format!r} must name a year and a month, and no part twice. MM is the month, mm the minute."
+        )
     return date_format

@@ -155,8 +155,9 @@ class Feed(Settings):
             ),
             "`delimiter` and `columns` are for `format: csv`": self.format != "csv" and (self.delimiter or columns),
             "`columns` repeats a name": len(set(columns)) < len(columns),
-            "`decimal_separator` and `thousands_separator` must differ": (
+            "`decimal_separator` and `thousands_separator` must differ, and be no letter or digit": (
                 self.decimal_separator == self.thousands_separator
+                or any(sign.isalnum() for sign in self.decimal_separator + (self.thousands_separator or ""))
             ),
         }
         if found := [message for message, is_found in faults.items() if is_found]:

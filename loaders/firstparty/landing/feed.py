@@ -94,7 +94,7 @@ class FeedLanding:
             return False
         try:
             with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-                return self._fetch_and_land(file, history, obstacle, Path(folder, "fetched"))
+                return self._fetch_and_land(file, obstacle, Path(folder, "fetched"))
         except FileError as error:
             failure = Outcome("failed", error.reason, str(error))
         except (SourceError, OSError) as error:
@@ -104,11 +104,12 @@ class FeedLanding:
         self.say(f"{file.name} failed ({failure.reason}). {failure.message}")
         return False
 
-    def _fetch_and_land(self, file: FoundFile, history: History, obstacle: Outcome | None, fetched: Path) -> bool:
+    def _fetch_and_land(self, file: FoundFile, obstacle: Outcome | None, fetched: Path) -> bool:
         file.folder.fetch(file.entry, fetched)
         with fetched.open("rb") as content:
             content_hash = hashlib.file_digest(content, "sha256").hexdigest()
 
+        history = self.ledger.history(file, content_hash)
         twin = next((row for row in history.namesakes if row.content_hash == content_hash), None)
         if twin and twin is history.landed:
             self.ledger.recognise(file, twin, history.unlanded)

@@ -52,10 +52,11 @@ class Ledger:
     def rows(self) -> list[Row]:
         return [row for rows in self.rows_by_name.values() for row in rows]
 
-    def history(self, file: FoundFile) -> History:
+    def history(self, file: FoundFile, content_hash: str | None = None) -> History:
+        """Once the file's content is known, it tells apart files of one name whose sources have all moved."""
         rows = self.rows_by_name[file.name]
         latest = [*{row.first_version_id: row for row in rows if row.status == "landed"}.values()]
-        landed = self._own(latest, file)
+        landed = self._own(sorted(latest, key=lambda row: row.content_hash != content_hash), file)
         unlanded = self._own([row for row in rows if row.status != "landed"], file)
         return History(landed, unlanded, sorted(latest, key=lambda row: row is not landed))
 
