@@ -5,13 +5,28 @@
 {% macro plain_number(text, decimal_separator, thousands_separator) -%}
     {%- set in_english -%}
         translate(
-            translate({{ text }}, concat(chr(160), chr(8239)), '  '),
-            concat({{ decimal_separator }}, coalesce({{ thousands_separator }}, chr(1)), '.,'),
+            {{ with_plain_spaces(text) }},
+            concat({{ decimal_separator }}, coalesce({{ with_plain_spaces(thousands_separator) }}, chr(1)), '.,'),
             '.,??'
         )
     {%- endset -%}
     {%- set shape = '[+-]?((\\d+|[1-9]\\d{0,2}(,\\d{2,3})*,\\d{3})(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,3})?' -%}
     case when {{ is_shaped(in_english, literal(shape)) }} then replace({{ in_english }}, ',', '') end
+{%- endmacro %}
+
+
+{# Spreadsheets group digits with no-break spaces, which nobody can tell from plain ones. #}
+{% macro with_plain_spaces(text) -%}
+    translate({{ text }}, concat(chr(160), chr(8239)), '  ')
+{%- endmacro %}
+
+
+{# A plain number cut toward zero; null past 64 bits. Its decimals go first, or a cast would round them. #}
+{% macro whole_part(number) -%}
+    {%- set without_decimals -%}
+        case when contains(lower({{ number }}), 'e') then {{ number }} else split_part({{ number }}, '.', 1) || '.0' end
+    {%- endset -%}
+    try_cast(trunc({{ exact_number(without_decimals) }}) as bigint)
 {%- endmacro %}
 
 

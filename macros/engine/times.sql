@@ -8,7 +8,7 @@
     {#- Spreadsheets drop leading zeros. That is safe to allow unless numbers touch, as in yyyyMMdd. -#}
     {%- set two = '\\d\\d' if modules.re.search('yM|My|Md|dM|dH|dh|Hm|hm', java_format) else '\\d\\d?' -%}
     {%- set hour = '%I' if 'a' in tokens else '%H' -%}
-    {%- set offset = '(?:Z|[+-]\\d\\d(?::?\\d\\d)?)' -%}
+    {%- set offset = '(?:Z|[+-][01]\\d(?::?[0-5]\\d)?)' -%}
     {%- set letters = {
         'yyyy': ('%Y', '\\d{4}'), 'yy': ('%y', '\\d\\d'),
         'MMMM': ('%B', '\\pL+'), 'MMM': ('%b', '\\pL{3}'), 'MM': ('%m', two), 'M': ('%m', '\\d\\d?'),
@@ -45,7 +45,7 @@
 {%- endmacro %}
 
 {% macro default__full_iso_text(text) -%}
-    {%- set offset = ' ?([Zz]|UTC|[+-]\\d\\d(?::?\\d\\d)?)?' -%}
+    {%- set offset = ' ?([Zz]|UTC|[+-][01]\\d(?::?[0-5]\\d)?)?' -%}
     {%- set spellings = {
         '^(\\d{4}-\\d\\d-\\d\\d)$': '\\1T00:00:00',
         '^(\\d{4}-\\d\\d-\\d\\d)[Tt ](\\d\\d?:\\d\\d:\\d\\d(?:\\.\\d+)?)' ~ offset ~ '$': '\\1T\\2\\3',

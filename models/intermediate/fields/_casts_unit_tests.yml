@@ -6,6 +6,7 @@ anchors:
     rows:
       - {feed: crm, decimal_separator: ".", timezone: UTC}
       - {feed: de, decimal_separator: ",", thousands_separator: ".", timezone: Europe/Berlin}
+      - {feed: fr, decimal_separator: ",", thousands_separator: "\u00a0", timezone: UTC}
   - &settings
     input: ref('int_field_settings')
     rows:
@@ -31,6 +32,9 @@ unit_tests:
           - {<<: *text, name: e, cast_to: bool, value: "0"}
           - {<<: *text, name: f, cast_to: bool, value: "No"}
           - {<<: *text, name: g, cast_to: string, value: "007"}
+          - {<<: *text, name: h, cast_to: integer, value: "2.9999999999999996"}
+          - {<<: *text, name: i, cast_to: integer, value: "-.5"}
+          - {<<: *text, name: j, cast_to: integer, value: "1.25E1"}
     expect:
       rows:
         - {name: a, value: "3", value_type: integer}
@@ -40,6 +44,9 @@ unit_tests:
         - {name: e, value: "false", value_type: bool}
         - {name: f, value: "false", value_type: bool}
         - {name: g, value: "007", value_type: string}
+        - {name: h, value: "2", value_type: integer}
+        - {name: i, value: "0", value_type: integer}
+        - {name: j, value: "12", value_type: integer}
 
   - name: text_that_only_looks_castable_is_invalid_and_an_empty_value_stays_empty
     model: int_cast_values
@@ -58,6 +65,9 @@ unit_tests:
           - {<<: *text, cast_to: bool, value: car}
           - {<<: *text, cast_to: timestamp, value: epoch}
           - {<<: *text, cast_to: timestamp, value: "21/01/21 14:25", date_format: "yyyy/MM/dd hh:mm"}
+          - {<<: *text, cast_to: timestamp, value: "2026-03-01T12:00+99:00"}
+          - {<<: *text, cast_to: timestamp, value: "0001-01-01T00:00+01:00"}
+          - {<<: *text, cast_to: date, value: "0000-01-01"}
           - {<<: *text, field: txn_price, value: $5}
           - {<<: *text, field: points, value: lots}
           - {<<: *text, cast_to: integer, value: null}
@@ -71,6 +81,9 @@ unit_tests:
         - {value: null, invalid_text: car}
         - {value: null, invalid_text: epoch}
         - {value: null, invalid_text: "21/01/21 14:25"}
+        - {value: null, invalid_text: "2026-03-01T12:00+99:00"}
+        - {value: null, invalid_text: "0001-01-01T00:00+01:00"}
+        - {value: null, invalid_text: "0000-01-01"}
         - {value: null, invalid_text: $5}
         - {value: null, invalid_text: lots}
         - {value: null, invalid_text: null}
@@ -88,8 +101,14 @@ unit_tests:
           - {<<: *text, name: b, feed: de, cast_to: float, value: "1.5"}
           - {<<: *text, name: c, feed: de, cast_to: float, value: "1.5", value_type: float}
           - {<<: *text, name: d, cast_to: float, value: "1,234"}
+          - {<<: *text, name: e, feed: fr, cast_to: float, value: "1\u202f234 567,5"}
     expect:
-      rows: [{name: a, value: "1234.5"}, {name: b, value: null}, {name: c, value: "1.5"}, {name: d, value: null}]
+      rows:
+        - {name: a, value: "1234.5"}
+        - {name: b, value: null}
+        - {name: c, value: "1.5"}
+        - {name: d, value: null}
+        - {name: e, value: "1234567.5"}
 
   - name: dates_are_read_in_java_letters_and_times_end_in_utc
     model: int_cast_values

@@ -31,7 +31,8 @@ readings as (
             when cast_to in ('integer', 'float', 'bool', 'number', 'amount')
                 then {{ plain_number('value', 'decimal_separator', 'thousands_separator') }}
         end as number,
-        case when cast_to in ('date', 'timestamp') then {{ iso_text('value', 'date_format') }} end as iso_text
+        case when cast_to in ('date', 'timestamp') then {{ iso_text('value', 'date_format') }} end as iso_text,
+        case when cast_to = 'timestamp' then {{ utc_timestamp('iso_text', 'timezone') }} end as utc_time
     from wanted
 ),
 
@@ -47,8 +48,7 @@ casts as (
             when cast_to is null or cast_to = 'string' then value
             when not isfinite(try_cast(number as double)) then null
             when is_summed and not {{ is_summable('number') }} then null
-            -- Cut toward zero: a bare cast would round 3.8 to 4.
-            when cast_to = 'integer' then cast(try_cast(trunc({{ exact_number('number') }}) as bigint) as varchar)
+            when cast_to = 'integer' then cast({{ whole_part('number') }} as varchar)
             when cast_to = 'float' and not is_summed then cast(try_cast(number as double) + 0 as varchar)
             when cast_to in ('float', 'number')
                 then {{ exact_number_text(exact_number('number'), "cast_type = 'integer'") }}
@@ -57,7 +57,7 @@ casts as (
             when cast_to = 'bool' and lower(value) in ('false', 'no') then 'false'
             when cast_to = 'bool' then cast(try_cast(number as double) <> 0 as varchar)
             when cast_to = 'date' then cast({{ written_date('iso_text') }} as varchar)
-            when cast_to = 'timestamp' then {{ timestamp_text(utc_timestamp('iso_text', 'timezone')) }}
+            when cast_to = 'timestamp' then {{ timestamp_text('utc_time') }}
         end as cast_value
     from readings
 )

@@ -92,6 +92,18 @@ unit_tests:
         - fault: A quote is never closed, or text follows a closing quote.
         - fault: The line repeats the header.
 
+  - name: csv_row_with_a_stray_quote_keeps_a_readable_id
+    model: int_csv_lines
+    given:
+      - input: ref('int_new_lines')
+        rows: [{format: csv, part_id: 1, line: '"007";"shut"up;'}]
+      - *header
+    expect:
+      rows:
+        - fields: >-
+            [{field: zip, value: '007', value_type: string, name: Zip},
+             {field: note, value: shutup, value_type: string, name: note}]
+
   - name: json_keeps_types_and_names_nested_fields_with_dots
     model: int_json_lines
     given:

@@ -11,7 +11,10 @@ with lines as (
         lines.line = parts.header_line as repeats_header,
         -- The loaders give the cells of every well-formed record that holds a quote.
         lines.cells is null and contains(lines.line, '"') as has_stray_quote,
-        [{{ trimmed('cell') }} for cell in coalesce(lines.cells, string_split(lines.line, parts.delimiter))] as cells
+        [
+            {{ trimmed('cell') }}
+            for cell in coalesce(lines.cells, string_split(replace(lines.line, '"', ''), parts.delimiter))
+        ] as cells
     from {{ ref('int_new_lines') }} as lines
     inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
     where lines.format = 'csv'
