@@ -39,17 +39,21 @@
 {%- endmacro %}
 
 
-{# ISO 8601 text in one spelling, 2021-01-21T14:25:00+01:00, with or without the offset. Null if it is not ISO 8601. #}
+{#
+    A date or time in one spelling, 2021-01-21T14:25:00+01:00, with or without the offset. It reads ISO 8601 and the
+    dates that can mean only one day (2021/1/21, 21 Jan 2021). Null for all else.
+#}
 {% macro full_iso_text(text) -%}
     {{ return(adapter.dispatch('full_iso_text', 'firstparty')(text)) }}
 {%- endmacro %}
 
 {% macro default__full_iso_text(text) -%}
+    {%- set day = '^(\\d{4})[-/.](\\d\\d?)[-/.](\\d\\d?)' -%}
     {%- set offset = ' ?([Zz]|UTC|[+-][01]\\d(?::?[0-5]\\d)?)?' -%}
     {%- set spellings = {
-        '^(\\d{4}-\\d\\d-\\d\\d)$': '\\1T00:00:00',
-        '^(\\d{4}-\\d\\d-\\d\\d)[Tt ](\\d\\d?:\\d\\d:\\d\\d(?:\\.\\d+)?)' ~ offset ~ '$': '\\1T\\2\\3',
-        '^(\\d{4}-\\d\\d-\\d\\d)[Tt ](\\d\\d?:\\d\\d)' ~ offset ~ '$': '\\1T\\2:00\\3',
+        day ~ '$': '\\1-\\2-\\3T00:00:00',
+        day ~ '[Tt ](\\d\\d?:\\d\\d:\\d\\d(?:\\.\\d+)?)' ~ offset ~ '$': '\\1-\\2-\\3T\\4\\5',
+        day ~ '[Tt ](\\d\\d?:\\d\\d)' ~ offset ~ '$': '\\1-\\2-\\3T\\4:00\\5',
         '^(\\d{4})(\\d\\d)(\\d\\d)$': '\\1-\\2-\\3T00:00:00',
         '^(\\d{4})(\\d\\d)(\\d\\d)T(\\d\\d)(\\d\\d)(\\d\\d)' ~ offset ~ '$': '\\1-\\2-\\3T\\4:\\5:\\6\\7',
     } -%}
@@ -58,6 +62,9 @@
             when regexp_matches({{ text }}, '{{ pattern }}')
                 then replace(upper(regexp_replace({{ text }}, '{{ pattern }}', '{{ rewritten }}')), 'UTC', 'Z')
         {%- endfor %}
+        when regexp_matches({{ text }}, '\D\d{4}$') then strftime(
+            try_strptime({{ text }}, ['%d %b %Y', '%d %B %Y', '%d-%b-%Y', '%b %d, %Y', '%B %d, %Y']), '%Y-%m-%dT00:00:00'
+        )
     end
 {%- endmacro %}
 

@@ -1,5 +1,6 @@
 -- One row per profile, with a column for each id type in use and each attribute.
 -- The columns follow the data, so this model loops over them; int_profile_columns decides their names and types.
+-- The linter, which sees the loops run no times, would misalign them. -- noqa: disable=LT02
 
 {% set feed_ids, profile_columns = ref('stg_feed_ids'), ref('int_profile_columns') %}
 {% set id_types = rows_of(feed_ids, 'select distinct id_type, id_rank from ' ~ feed_ids ~ ' order by id_rank') %}

@@ -14,7 +14,7 @@ from firstparty.landing import raw
 @click.option("--feed", "chosen_feeds", metavar="NAME", multiple=True, help="Land only this feed's files. Repeatable.")
 @click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
 def run(chosen_feeds: tuple[str, ...], as_json: bool) -> None:
-    """Land new files, build the tables, and sum up what became of each file."""
+    """Land new files, build the tables, and sum up each file."""
     project = load_project(project_folder(), _past_feeds())
     project.feeds_to_land(chosen_feeds)
 

@@ -110,6 +110,30 @@ unit_tests:
         - {name: d, value: null}
         - {name: e, value: "1234567.5"}
 
+  - name: date_without_a_format_is_read_only_if_it_can_mean_one_day
+    model: int_cast_values
+    overrides: *formats
+    given:
+      - *feeds
+      - *settings
+      - *rules
+      - input: ref('int_mapped_values')
+        rows:
+          - {<<: *text, name: a, cast_to: date, value: "2021/2/3"}
+          - {<<: *text, name: b, cast_to: date, value: "03-FEB-2021"}
+          - {<<: *text, name: c, cast_to: date, value: "February 3, 2021"}
+          - {<<: *text, name: d, cast_to: timestamp, value: "2021.02.03 9:05 +01:00"}
+          - {<<: *text, name: e, cast_to: date, value: "03/02/2021"}
+          - {<<: *text, name: f, cast_to: date, value: "3 Feb 21"}
+    expect:
+      rows:
+        - {name: a, value: "2021-02-03"}
+        - {name: b, value: "2021-02-03"}
+        - {name: c, value: "2021-02-03"}
+        - {name: d, value: "2021-02-03T08:05:00Z"}
+        - {name: e, value: null}
+        - {name: f, value: null}
+
   - name: dates_are_read_in_java_letters_and_times_end_in_utc
     model: int_cast_values
     overrides: *formats

@@ -17,7 +17,7 @@ invalid as (
             when cast_to = 'bool' then 'true, false, yes, no or a number.'
             when cast_to in ('date', 'timestamp')
                 then concat('a ', cast_to, ' written as ', coalesce(date_format, 'ISO 8601'), '. See `date_format`.')
-            else 'a plain number in range. See the feed''s `decimal_separator` and `thousands_separator`.'
+            else 'a plain number in range. See `decimal_separator`, `thousands_separator` and `null_values`.'
         end as message
     from {{ ref('int_cast_values') }}
     where invalid_text is not null

@@ -21,7 +21,7 @@ edges as ( -- noqa: ST03
 select
     ids.id_key,
     first_ids.id_key as profile_key
--- sqlfluff cannot parse the recursion in this macro.
+-- The linter cannot parse the recursion in this macro.
 from {{ lowest_connected_nodes('edges') }} as connected -- noqa: PRS
 inner join ids on connected.node = ids.seniority
 inner join ids as first_ids on connected.lowest_node = first_ids.seniority

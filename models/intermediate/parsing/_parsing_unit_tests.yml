@@ -87,7 +87,7 @@ unit_tests:
     expect:
       rows:
         - fault: >-
-            The row has 2 cells and the header has 3.
+            The number of cells is 2 in this row and 3 in the header.
             If that goes for every row, see the feed's `delimiter` and `skip_lines`.
         - fault: A quote is never closed, or text follows a closing quote.
         - fault: The line repeats the header.
@@ -125,7 +125,8 @@ unit_tests:
         rows: [{format: jsonl, content_key: *line, line: '{"id": "A", "n": 12'}]
     expect:
       rows:
-        - {fields: "[{field: id, value: A, value_type: string, name: id}]", fault: The line is not one whole JSON object.}
+        - fields: "[{field: id, value: A, value_type: string, name: id}]"
+          fault: The line is not one whole JSON object. Save one to a line, with no array around them.
 
   - name: null_values_mean_no_value_and_oversized_lines_are_rejected
     model: int_parsed_lines

@@ -49,7 +49,7 @@ select
         when repeats_header then 'The line repeats the header.'
         when len(cells) <> len(header)
             then concat(
-                'The row has ', len(cells), ' cells and the header has ', len(header), '. ',
+                'The number of cells is ', len(cells), ' in this row and ', len(header), ' in the header. ',
                 'If that goes for every row, see the feed''s `delimiter` and `skip_lines`.'
             )
     end as fault

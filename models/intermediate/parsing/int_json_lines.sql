@@ -55,6 +55,9 @@ select
     lines.is_too_deep,
     fields.field_count,
     coalesce(fields.fields, []) as fields,
-    case when not lines.is_object then 'The line is not one whole JSON object.' end as fault
+    case
+        when not lines.is_object
+            then 'The line is not one whole JSON object. Save one to a line, with no array around them.'
+    end as fault
 from lines
 left join fields on lines.content_key = fields.content_key
