@@ -115,5 +115,6 @@ def test_the_rules_of_a_feed_that_was_once_declared_may_stay(project):
 
 
 def test_the_manual_lists_exactly_the_settings_there_are():
-    first_cells = re.findall(r"^\| (`.*?) \|", (CHECKOUT / "docs/feeds.md").read_text(), re.MULTILINE)
+    settings, _ = (CHECKOUT / "docs/feeds.md").read_text().split("## Kinds")
+    first_cells = re.findall(r"^\| (`.*?) \|", settings, re.MULTILINE)
     assert {name for cell in first_cells for name in re.findall(r"`(\w+)`", cell)} == set(Feed.model_fields)
