@@ -54,7 +54,7 @@
 {%- endmacro %}
 
 
-{# Whether text is a plain number, and small enough that no sum of such numbers overflows. #}
-{% macro is_summable(text) -%}
-    abs(try_cast({{ plain_number(text, "'.'", 'null') }} as double)) < 1e18
+{# Whether a plain number is small enough that no sum of such numbers overflows. #}
+{% macro is_summable(number) -%}
+    abs(try_cast({{ number }} as double)) < 1e18
 {%- endmacro %}

@@ -43,10 +43,6 @@ def make_table(columns: Sequence[str], rows: Iterable[Sequence[str]], right_alig
     return table
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def to_json(value: Any, indent: int | None = None) -> str:
     return json.dumps(value, indent=indent, default=_plain)
 

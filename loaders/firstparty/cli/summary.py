@@ -7,9 +7,9 @@ from duckdb import DuckDBPyConnection
 from rich.console import Console
 from rich.padding import Padding
 
-from firstparty.cli.output import console, counted, make_table
+from firstparty.cli.output import console, make_table
 from firstparty.cli.warehouse import fetch
-from firstparty.terminal import printable
+from firstparty.terminal import counted, printable
 
 MAX_SHOWN_FILES = 40
 MAX_SHOWN_NOTES = 10

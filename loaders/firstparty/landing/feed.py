@@ -17,6 +17,7 @@ from firstparty.landing.ledger import History, Ledger
 from firstparty.landing.lines import write_parts
 from firstparty.landing.readiness import Outcome, Readiness
 from firstparty.sources import hide_variables
+from firstparty.terminal import counted
 
 SECONDS_BETWEEN_REPORTS = 3
 FILE_CHANGED = Outcome(
@@ -126,7 +127,7 @@ class FeedLanding:
         with raw.transaction(self.connection):
             file_id = self.ledger.record_landing(file, history, content_hash)
             line_count = write_parts(self.connection, file_id, parts, self.feed, self._progress(file))
-        self.say(f"{file.name} landed, {line_count:,} line{'s' * (line_count != 1)}")
+        self.say(f"{file.name} landed, {counted(line_count, 'line')}")
         return True
 
     def _progress(self, file: FoundFile) -> Callable[[int], None]:

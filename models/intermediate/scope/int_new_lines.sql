@@ -20,7 +20,7 @@ select
     lines.cells,
     strlen(lines.line) > 1048576 as is_too_long,
     -- The start of a line that is too long is still read, for its id.
-    case when strlen(lines.line) > 1048576 then left(lines.line, 10000) else lines.line end as line
+    case when is_too_long then left(lines.line, 10000) else lines.line end as line
 from {{ source('raw', 'lines') }} as lines
 inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
 inner join first_lines on {{ line_order('lines.part_id', 'lines.line_number') }} = first_lines.record_id

@@ -33,7 +33,7 @@ terms as (
 
     select distinct fold_key, field, value
     from applied
-    where is_summed and strategy <> 'sum' and {{ is_summable('value') }}
+    where is_summed and strategy <> 'sum' and {{ is_summable(plain_number('value', "'.'", 'null')) }}
 ),
 
 sums as (
