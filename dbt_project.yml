@@ -22,6 +22,9 @@ models:
       # macros/stored_work.sql empties the incremental models together, so that they cannot disagree.
       +full_refresh: false
       +incremental_strategy: append
+    dry_run:
+      +schema: dry_run
+      +enabled: "{{ target.name == 'dry_run' }}"
 
 seeds:
   firstparty:

@@ -30,7 +30,9 @@
 
         {% if summaries and records and contents and not flags.FULL_REFRESH
             and run_query('select 1 from ' ~ summaries ~ ' where ' ~ is_current ~ ' limit 1') | length %}
-            delete from {{ summaries }} where not {{ is_current }} or lines_accepted + lines_rejected <> lines_read;
+            delete from {{ summaries }}
+            where not {{ is_current }} or lines_accepted + lines_rejected <> lines_read
+                or part_id not in (select part_id from raw.parts); {#- a reloaded file has new parts #}
             delete from {{ records }} where part_id not in (select part_id from {{ summaries }});
             delete from {{ contents }} where not {{ is_current }};
         {% else %}

@@ -15,6 +15,7 @@ from firstparty.cli import main
 from firstparty.config.project import load_project
 from firstparty.landing import raw
 from firstparty.landing.run import land
+from firstparty.request import Request
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -67,11 +68,11 @@ class Project:
         """With the grain tests, but without the unit tests, which do not depend on a project's data."""
         return self.command("dbt", "build", "--exclude", "test_type:unit", *arguments, **options)
 
-    def land(self, *chosen_feeds):
+    def land(self, *feeds, **request):
         """The loaders alone, which is quick. Returns what they said."""
-        said = []
+        said, request = [], Request(feeds=[*feeds], **request)
         with duckdb.connect(self.folder / "warehouse.duckdb") as connection:
-            land(connection, load_project(self.folder, raw.known_feeds(connection)), chosen_feeds, "test", said.append)
+            land(connection, load_project(self.folder, raw.known_feeds(connection)), request, "test", said.append)
         return said
 
     def rows(self, sql, *parameters):

@@ -1,59 +1,116 @@
 """Where dbt meets the loaders: a dbt-duckdb plugin (see profiles.yml), and the work of the landing model."""
 
-import json
 import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import pyarrow as pa
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.events.logging import AdapterLogger
+from dbt.exceptions import FailFastError
 from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 from dbt_common.invocation import get_invocation_id
 from duckdb import DuckDBPyConnection
 
+from firstparty import dbt_events
 from firstparty.config.project import Project, load_project
-from firstparty.errors import ConfigError
+from firstparty.errors import CallError, ConfigError, WarehouseError
 from firstparty.landing import raw
 from firstparty.landing.run import land
+from firstparty.request import Request
 from firstparty.terminal import printable
+from firstparty.warehouse import opening, raw_format, scratch
+
+WRITING_COMMANDS = ("build", "run", "seed")
+
+
+class WarehouseUnavailableError(FailFastError):
+    """The one error that stops dbt at once and yet exits 1, which tells a scheduler that the call was right."""
+
+    type = "Warehouse"
 
 
 class Plugin(BasePlugin):
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        self.original = Path(path) if (path := plugin_config.get("dry_run_of")) else None
+        self.held = ExitStack()  # until dbt ends
+
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
-        if limit := os.environ.get("FIRSTPARTY_MEMORY_LIMIT"):
-            config["memory_limit"] = limit
+        """dbt-duckdb calls this just before it connects, so the wait for the lock is here."""
+        with self._explained():
+            if limit := os.environ.get("FIRSTPARTY_MEMORY_LIMIT"):
+                config["memory_limit"] = _checked_memory_limit(limit)
+            if self.original:
+                _say("Dry run: this builds in a scratch copy of the warehouse, and stores nothing.")
+                folder = self.held.enter_context(scratch.scratch_folder(self.original))
+                creds.path = str(folder / f"{creds.database}.duckdb")
+                if not _request().all_files:
+                    scratch.copy_warehouse(self.original, Path(creds.path), _say)
+            scratch.remove_abandoned(self.original or Path(creds.path))
+            # dbt's connection shares this one's database, and so its lock.
+            self.held.enter_context(opening.connect(creds.path, _say, config=config))
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
-        """Bad configuration stops dbt here, before any node runs, with exit status 2 and no traceback."""
-        if get_flags().WHICH in ("build", "run", "seed"):
-            try:
-                _project(conn).feeds_to_land(_chosen_feeds())
-            except ConfigError as error:
-                raise DbtRuntimeError(f"Nothing was imported. Mend the configuration:\n{error}") from None
+        """Bad configuration stops dbt here, before any node runs."""
+        with self._explained():
+            if get_flags().WHICH in WRITING_COMMANDS:
+                raw_format.refuse_newer(conn)
+                project = _project(conn)
+                raw_format.refuse_newer(conn, project.raw_format)
+                project.feeds_for(_request())
+                if self.original:
+                    scratch.keep_earlier_results(conn)
+        dbt_events.follow(conn, is_dry=bool(self.original), at_end=self.held.close)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except ConfigError as error:
+            self.held.close()
+            raise DbtRuntimeError(f"Nothing was imported. Mend the configuration:\n{error}") from None
+        except (WarehouseError, OSError, duckdb.Error) as error:
+            self.held.close()
+            raise WarehouseUnavailableError(str(error)) from None
 
 
 def land_new_files(session: DuckDBPyConnection) -> pa.Table:
     """Returns the run, as a table of one row."""
-    logger = AdapterLogger("firstparty")
+    request = _request()
     # dbt holds a transaction open on the session; a cursor of it can commit file by file.
     with session.cursor() as connection:
-        run = land(
-            connection,
-            _project(connection),
-            _chosen_feeds(),
-            get_invocation_id(),
-            lambda text: logger.info(printable(text)),
-        )
-    return pa.Table.from_pylist([asdict(run)])
+        try:
+            run = land(connection, _project(connection), request, get_invocation_id(), _say)
+        except (CallError, ConfigError, OSError, duckdb.Error, dbt_events.CancelledError) as error:
+            with suppress(duckdb.Error):
+                raw.end_run(connection, get_invocation_id(), "failed")
+            sys.tracebacklimit = 0  # dbt prints a model's traceback, and these errors are not the code's
+            raise DbtRuntimeError(f"Landing stopped. The next run goes on from here. {error}") from None
+    return pa.Table.from_pylist([asdict(run) | {"command": request.command}])
+
+
+def _say(text: str) -> None:
+    AdapterLogger("firstparty").info(printable(text))
+    dbt_events.stop_if_cancelled()
 
 
 def _project(connection: DuckDBPyConnection) -> Project:
-    return load_project(Path(get_flags().PROJECT_DIR), raw.known_feeds(connection))
+    return load_project(Path(get_flags().PROJECT_DIR), raw.known_feeds(connection) | {*_request().past_feeds})
 
 
-def _chosen_feeds() -> list[str]:
-    """`firstparty run --feed` passes its choice this way; a dbt var would make dbt parse the project again."""
-    return list(json.loads(os.environ.get("FIRSTPARTY_CHOSEN_FEEDS", "[]")))
+def _request() -> Request:
+    return Request.from_environment() or Request()
+
+
+def _checked_memory_limit(limit: str) -> str:
+    try:
+        duckdb.connect(config={"memory_limit": limit}).close()
+    except duckdb.Error:
+        raise ConfigError([f"FIRSTPARTY_MEMORY_LIMIT: {limit!r} is not a size, such as 4GB"]) from None
+    return limit

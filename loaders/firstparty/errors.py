@@ -8,6 +8,10 @@ class ConfigError(Exception):
         super().__init__("\n".join(problems))
 
 
+class CallError(Exception):
+    """A command names something that is not there, or that it cannot act on."""
+
+
 class SourceError(Exception):
     """A source cannot be listed, or a file cannot be fetched from it."""
 

@@ -6,7 +6,8 @@ models:
       - {name: run_id, description: Counts up from 1.}
       - {name: started_at, description: When landing began.}
       - {name: finished_at, description: When the build ended. Null for one that was killed.}
-      - {name: status, description: "`running`, `completed`, or `failed` if a model was not built."}
+      - {name: status, description: "`running`, `completed`, `cancelled`, or `failed` if a model was not built or it was killed."}
+      - {name: message, description: Why it did not complete.}
 
   - name: import_files
     description: One row per version of a file, with what became of it and of its lines.
@@ -15,7 +16,7 @@ models:
       - {name: feed, description: "{{ doc('feed') }}"}
       - {name: source_file, description: "{{ doc('source_file') }}"}
       - {name: uri, description: "Its address, with environment variables left as they were written."}
-      - {name: status, description: "`imported`, `held`, `failed`, `waiting` or `skipped`."}
+      - {name: status, description: "`imported`, `held`, `failed`, `waiting`, `skipped` or `retracted`."}
       - {name: reason, description: Why it is not imported. docs/tables.md lists the codes.}
       - {name: message, description: "What happened, in words."}
       - {name: delivery_date, description: "Its folder's date, else the UTC date on which it was modified."}
@@ -28,6 +29,8 @@ models:
       - {name: lines_without_consent, description: Accepted lines that lack a consent. No feed requires one.}
       - {name: file_id, description: "{{ doc('file_id') }}"}
       - {name: run_id, description: "The run that landed it, or last found it in another state."}
+      - {name: approved_at, description: "When it was approved, if that stands."}
+      - {name: retracted_at, description: "When it was retracted, if that stands."}
 
   - name: rejected_lines
     description: One row per problem of a rejected line.
@@ -49,7 +52,7 @@ models:
     columns:
       - {name: feed, description: "{{ doc('feed') }}"}
       - {name: source_file, description: "{{ doc('source_file') }}"}
-      - {name: warning, description: "`id_ignored`, `file_changed` or `unknown_feed`."}
+      - {name: warning, description: docs/tables.md lists the codes.}
       - {name: message, description: "What happened, in words."}
       - {name: line_count, description: "The lines that it concerns, if it concerns lines."}
       - {name: file_id, description: "{{ doc('file_id') }}"}
@@ -73,5 +76,5 @@ models:
       - {name: feed, description: "{{ doc('feed') }}"}
       - {name: cause, description: "`unlisted_source`, `failed_file`, `held_delivery` or `overdue`."}
       - {name: subject, description: The source or the file.}
-      - {name: message, description: "What happened, in words."}
+      - {name: message, description: "What happened, and the command that resolves it."}
       - {name: file_id, description: "{{ doc('file_id') }}"}

@@ -26,5 +26,5 @@ select
     files.file_id
 from entries
 inner join {{ ref('int_files') }} as files on entries.file_id = files.file_id
-where not files.is_replaced
+where files.is_standing
 group by files.feed, files.source_file, files.file_id, lower(entries.entry.name)

@@ -33,7 +33,9 @@ select
     coalesce(unmatched.lines_unmatched, 0) as lines_unmatched,
     cast(0 as bigint) as lines_without_consent,
     files.file_id,
-    files.run_id
+    files.run_id,
+    case when files.is_approved then files.decided_at end as approved_at,
+    case when files.is_retracted then files.decided_at end as retracted_at
 from {{ ref('int_files') }} as files
 left join outcomes on files.file_id = outcomes.file_id
 left join unmatched on files.file_id = unmatched.file_id

@@ -9,7 +9,7 @@ select
     files.file_id
 from {{ ref('int_part_summaries') }} as summaries
 inner join {{ ref('int_files') }} as files on summaries.file_id = files.file_id
-where summaries.lines_with_ignored_id > 0 and not files.is_replaced
+where summaries.lines_with_ignored_id > 0 and files.is_standing
 group by files.feed, files.source_file, files.file_id
 
 union all
@@ -17,6 +17,36 @@ union all
 select feed, source_file, reason as warning, message, null as line_count, file_id
 from {{ ref('int_files') }}
 where reason = 'file_changed'
+
+union all
+
+select
+    feed,
+    source_file,
+    'reload_needed' as warning,
+    concat(
+        'It was read before a change to ', changed_settings, '. To read the feed''s files again: `firstparty reload ',
+        {{ shell_word('feed') }}, '`.'
+    ) as message,
+    null as line_count,
+    file_id
+from {{ ref('int_outdated_readings') }}
+
+union all
+
+select
+    first_feed as feed,
+    null as source_file,
+    'too_many_attributes' as warning,
+    concat(
+        '`profiles` is full, so ', count(*), ' attributes, such as ', {{ excerpt('min(column_name)') }},
+        ', are only in `profile_attributes`. A row in seeds/attribute_settings.csv gives one a column.'
+    ) as message,
+    null as line_count,
+    null as file_id
+from {{ ref('int_profile_columns') }}
+where not has_column
+group by first_feed
 
 union all
 

@@ -1,61 +1,83 @@
--- One row per thing that someone should look at. The tests in tests/dbt fail the build while there is one.
+-- One row per thing that someone should look at, with the command that resolves it.
+-- The tests in tests/dbt fail the build while there is one.
 
 with feeds as (
-    select * from {{ ref('stg_feeds') }}
-    where is_enabled
-),
-
-files as (
-    select
-        *,
-        max(delivered_at) filter (where status = 'imported') over (partition by feed) as latest_imported_at,
-        max(apply_position) filter (where status = 'imported') over (partition by feed) as latest_imported_position
-    from {{ ref('int_files') }}
-    where feed in (select feeds.feed from feeds)
+    select *, concat('`firstparty run --feed ', {{ shell_word('feed') }}, '`') as run_command
+    from {{ ref('stg_feeds') }}
 ),
 
 last_files as (
-    select feeds.feed, feeds.expected_every_hours, coalesce(max(files.modified_at), feeds.first_declared_at) as came_at
+    select feeds.feed, coalesce(max(files.modified_at), feeds.first_declared_at) as came_at
     from feeds
-    left join files on feeds.feed = files.feed
-    group by feeds.feed, feeds.expected_every_hours, feeds.first_declared_at
+    left join {{ ref('int_files') }} as files on feeds.feed = files.feed and not files.is_retracted
+    group by feeds.feed, feeds.first_declared_at
+),
+
+causes as (
+    select
+        listings.feed,
+        'unlisted_source' as cause,
+        listings.source as subject,
+        concat(
+            'It cannot be listed: ', rtrim(listings.error, '.'),
+            '. Mend the access, or the address in feeds.yml, then ', feeds.run_command, '.'
+        ) as message
+    from {{ source('raw', 'listings') }} as listings
+    inner join feeds on listings.feed = feeds.feed
+    where listings.error is not null
+
+    union all by name
+
+    select
+        files.feed,
+        case files.status when 'failed' then 'failed_file' else 'held_delivery' end as cause,
+        files.source_file as subject,
+        concat(
+            files.status, ' (', files.reason, '). ', files.message,
+            case files.status
+                when 'failed' then concat(' To try again: ', feeds.run_command)
+                else concat(' To import it as it is: `firstparty approve ', files.arguments, '`')
+            end,
+            '. To dismiss it: `firstparty retract ', files.arguments, '`.'
+        ) as message,
+        files.file_id,
+        files.run_id
+    from {{ ref('int_troubled_files') }} as files
+    inner join feeds on files.feed = feeds.feed
+
+    union all by name
+
+    select
+        files.feed,
+        'failed_file' as cause,
+        files.source_file as subject,
+        concat(
+            'It was not reloaded, and keeps the lines that it had. ', reloads.error,
+            ' To try again: `firstparty reload ', {{ shell_word('files.feed') }}, ' --file-id ', files.file_id, '`.'
+        ) as message,
+        files.file_id,
+        reloads.run_id
+    from {{ source('raw', 'decisions') }} as reloads
+    inner join {{ ref('int_files') }} as files on reloads.file_id = files.file_id
+    where reloads.error is not null and reloads.run_id = (select landing.run_id from {{ ref('landing') }} as landing)
+
+    union all by name
+
+    select
+        feeds.feed,
+        'overdue' as cause,
+        concat(
+            'No file has come since ', date_trunc('second', last_files.came_at),
+            ' UTC. Ask the sender for one, or raise `expected_every_hours`, then ', feeds.run_command, '.'
+        ) as message
+    from feeds
+    inner join last_files on feeds.feed = last_files.feed
+    where epoch({{ as_of() }} - last_files.came_at) > feeds.expected_every_hours * 3600
 )
 
-select
-    listings.feed,
-    'unlisted_source' as cause,
-    listings.source as subject,
-    'It cannot be listed: ' || listings.error as message,
-    null as file_id
-from {{ source('raw', 'listings') }} as listings
-inner join feeds on listings.feed = feeds.feed
-where listings.error is not null
-
-union all
-
-select
-    feed,
-    case status when 'failed' then 'failed_file' else 'held_delivery' end as cause,
-    source_file as subject,
-    concat(status, ' (', reason, '). ', message) as message,
-    file_id
-from files
-where
-    status in ('failed', 'held')
-    -- A later snapshot makes up for an earlier one.
-    and not (
-        mode = 'snapshot'
-        and coalesce(apply_position < latest_imported_position, false)
-        and (folder_date is null or delivered_at < latest_imported_at)
-    )
-
-union all
-
-select
-    feed,
-    'overdue' as cause,
-    null as subject,
-    concat('No file has come since ', date_trunc('second', came_at), ' UTC. See `expected_every_hours`.') as message,
-    null as file_id
-from last_files
-where epoch({{ as_of() }} - came_at) > expected_every_hours * 3600
+select causes.feed, causes.cause, causes.subject, causes.message, causes.file_id
+from causes
+inner join feeds on causes.feed = feeds.feed
+cross join {{ ref('landing') }} as landing
+-- A check speaks only of the files that it was given, and a disabled feed only of what this very run did to it.
+where causes.run_id = landing.run_id or (feeds.is_enabled and landing.command <> 'check')

@@ -1,4 +1,4 @@
--- One row per problem of a rejected line. The lines of a replaced file version are left out.
+-- One row per problem of a rejected line. The lines of a replaced or retracted file are left out.
 
 {{ config(materialized='view') }}
 
@@ -24,4 +24,4 @@ inner join {{ ref('stg_parts') }} as parts on problems.part_id = parts.part_id
 inner join {{ ref('int_files') }} as files on parts.file_id = files.file_id
 inner join {{ source('raw', 'lines') }} as lines
     on problems.part_id = lines.part_id and problems.line_number = lines.line_number
-where not files.is_replaced
+where files.is_standing

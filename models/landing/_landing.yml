@@ -1,13 +1,15 @@
 models:
   - name: landing
     description: >
-      One row: the latest run. Building this model lists the feeds' sources and lands their new files in `raw`.
+      One row: the latest run and its `command`. Building this model lists the feeds' sources and lands their new files in `raw`.
       A build that does not select it lands nothing.
     data_tests: [{one_row_per: {arguments: {columns: [run_id]}}}]
 
 sources:
   - name: raw
     description: What the loaders wrote. It is the only state; every model can be rebuilt from it. Times are UTC.
+    config:
+      meta: {format_version: 2} # which these models read. The loaders bring an older warehouse up to it.
     tables:
       - name: runs
         description: One row per run of the loaders.
@@ -21,7 +23,10 @@ sources:
         description: >
           The ledger: one row per version of a file that landed, and one per file that failed, waits or was skipped.
           Versions of one file share `first_version_id`. `stamp` tells from a listing whether the file may have
-          changed, and `content_hash` (SHA-256) whether it has.
+          changed, and `content_hash` (SHA-256) whether it has. `place_id` is set on a version that `reload` put in
+          another's place.
+      - name: decisions
+        description: One row per file version and run that approved, retracted or reloaded it, with why a reload failed.
       - name: parts
         description: One row per landed text file, which is a whole file or a member of an archive, with its CSV header.
       - name: lines

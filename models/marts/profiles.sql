@@ -4,7 +4,7 @@
 
 {% set feed_ids, profile_columns = ref('stg_feed_ids'), ref('int_profile_columns') %}
 {% set id_types = rows_of(feed_ids, 'select distinct id_type, id_rank from ' ~ feed_ids ~ ' order by id_rank') %}
-{% set attributes = rows_of(profile_columns, 'select * from ' ~ profile_columns ~ ' order by field') %}
+{% set attributes = rows_of(profile_columns, 'select * from ' ~ profile_columns ~ ' where has_column order by field') %}
 
 with ids as (
     select

@@ -30,3 +30,7 @@ models:
   - name: stg_attribute_settings
     description: One row per attribute with settings of its own.
     data_tests: [{one_row_per: {arguments: {columns: [field]}}}]
+
+  - name: stg_decisions
+    description: One row per file version that was approved or retracted, with the latest such decision.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]

@@ -9,6 +9,8 @@ select
     settings ->> '$.sources[*].uri' as sources,
     settings ->> 'file_order' as file_order,
     cast(settings ->> 'expected_every_hours' as double) as expected_every_hours,
+    cast(settings ->> 'max_rejected_share' as double) as max_rejected_share,
+    cast(settings ->> 'max_shrink_share' as double) as max_shrink_share,
     settings ->> 'kind' as kind,
     settings ->> 'mode' as mode,
     -- Only user attributes are merged by strategy.

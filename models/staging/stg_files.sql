@@ -15,6 +15,9 @@ select
     files.reason,
     files.message,
     files.landing_position,
+    files.content_hash,
+    files.read_settings,
+    files.place_id as reloaded_place_id,
     coalesce(list_position(feeds.sources, files.source), files.source_position) as source_position,
     coalesce(files.folder_date, cast(files.modified_at as date)) as delivery_date,
     case

@@ -5,12 +5,13 @@ import pytest
 from firstparty.config.feeds import Feed
 from firstparty.config.project import load_project
 from firstparty.errors import ConfigError
+from firstparty.request import Request
 from projects import CHECKOUT, caret, users
 
 
 def problem(project, **options):
     with pytest.raises(ConfigError) as raised:
-        load_project(project.folder, **options).feeds_to_land()
+        load_project(project.folder, **options).feeds_for(Request())
     return str(raised.value)
 
 

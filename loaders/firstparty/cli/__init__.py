@@ -4,11 +4,13 @@ from typing import Any
 
 import click
 
+from firstparty.cli.check import check
+from firstparty.cli.decide import approve, reload, retract
 from firstparty.cli.init import init
-from firstparty.cli.output import print_error
 from firstparty.cli.query import query
 from firstparty.cli.run import run
-from firstparty.errors import ConfigError, WarehouseError
+from firstparty.errors import CallError, ConfigError, WarehouseError
+from firstparty.output import print_error
 
 
 class Commands(click.Group):
@@ -18,12 +20,15 @@ class Commands(click.Group):
         except ConfigError as error:
             print_error("Nothing was imported. Mend the configuration:", str(error))
             ctx.exit(2)
+        except CallError as error:
+            print_error("Nothing was changed.", str(error))
+            ctx.exit(2)
         except WarehouseError as error:
             print_error("The warehouse cannot be opened:", str(error))
             ctx.exit(1)
 
 
-@click.group(cls=Commands, commands=[init, run, query])
+@click.group(cls=Commands, commands=[init, run, check, approve, retract, reload, query])
 @click.version_option(package_name="firstparty")
 def main() -> None:
     """Turn dropped customer files into profiles.

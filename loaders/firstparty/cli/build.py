@@ -2,67 +2,96 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from firstparty.cli.output import console
-from firstparty.cli.warehouse import warehouse_path
+from firstparty.cli.places import warehouse_path
+from firstparty.output import console
+from firstparty.request import Request
+from firstparty.summary.reading import SUMMARY_EVENT
 from firstparty.terminal import printable
+from firstparty.warehouse.scratch import remove_abandoned
 
 DBT = [sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli()"]
 # These test the models rather than the day's files, so they are left to a plain `dbt build`.
 TESTS_OF_THE_CODE = ["test_type:unit", "test_name:one_row_per"]
 LOADER_PREFIX = "firstparty adapter: "
 SECONDS_BETWEEN_LOG_LINES = 10
+SECONDS_TO_STOP = 5
 
 
 @dataclass
 class Build:
     exit_status: int = 0
-    errors: list[str] = field(default_factory=list)  # of dbt itself, a seed or a model
-    failed_tests: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)  # of dbt itself, or of a node
+    summary: dict[str, Any] | None = None  # if every model was built
+    has_started: bool = False
+    is_cancelled: bool = False
 
 
-def run_build(folder: Path, chosen_feeds: Sequence[str]) -> Build:
+def run_build(folder: Path, request: Request) -> Build:
     command = [*DBT, "build", "--log-format", "json", "--log-level", "info", "--no-use-colors", "--no-quiet"]
     command += ["--project-dir", str(folder), "--profiles-dir", str(folder), "--exclude", *TESTS_OF_THE_CODE]
-    environment = os.environ | {
-        "FIRSTPARTY_CHOSEN_FEEDS": json.dumps(chosen_feeds),
-        "FIRSTPARTY_WAREHOUSE": str(warehouse_path()),
-    }
-    build, other_output = Build(), []
+    command += ["--target", "dry_run"] if request.is_dry else []
+    environment = os.environ | request.as_environment() | {"FIRSTPARTY_WAREHOUSE": str(warehouse_path())}
+    build = Build()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         Display() as display,
         subprocess.Popen(
             command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
         ) as process,
     ):
-        for line in process.stdout or ():
-            try:
-                event = json.loads(line)
-                _follow(event["info"], event["data"], build, display)
-            except (ValueError, KeyError, TypeError):
-                other_output.append(line)
+        try:
+            _read_log(process, build, display)
+        except KeyboardInterrupt:
+            build.is_cancelled = True
+            _stop(process)
     build.exit_status = process.returncode
-    if build.exit_status and not build.errors and not build.failed_tests:
-        build.errors.append("".join(other_output[-5:]) or f"dbt ended with status {build.exit_status}.")
+    remove_abandoned(warehouse_path())
     return build
 
 
+def _read_log(process: subprocess.Popen[str], build: Build, display: "Display") -> None:
+    other_output = []
+    for line in process.stdout or ():
+        try:
+            event = json.loads(line)
+            _follow(event["info"], event["data"], build, display)
+        except (ValueError, KeyError, TypeError):
+            other_output.append(line)
+    status = process.wait()
+    if not build.errors:
+        ending = f"dbt ended with status {status}." if status >= 0 else f"dbt was killed by signal {-status}."
+        build.errors = [*map(str.rstrip, other_output[-5:]), ending]
+
+
+def _stop(process: subprocess.Popen[str]) -> None:
+    """dbt records the cancellation first. Killing it after that loses nothing."""
+    process.terminate()
+    with suppress(subprocess.TimeoutExpired, KeyboardInterrupt):
+        process.communicate(timeout=SECONDS_TO_STOP)
+    process.kill()
+
+
 def _follow(info: dict[str, Any], data: dict[str, Any], build: Build, display: "Display") -> None:
-    if info["name"] == "LogStartLine":
+    if info["name"] == SUMMARY_EVENT:
+        build.summary = data
+    elif info["name"] == "LogStartLine":
+        build.has_started = True
         display.step(data["node_info"]["node_name"], data["index"], data["total"])
     elif info["msg"].startswith(LOADER_PREFIX):
         display.say(info["msg"].removeprefix(LOADER_PREFIX))
     elif info["name"] == "LogTestResult" and data["status"] == "fail":
-        build.failed_tests.append(data["name"])
+        build.errors.append(f"The dbt test {data['name']} failed.")
     elif info["name"] == "MainEncounteredError" or (
         info["name"] == "RunResultError" and not info["msg"].lstrip().startswith("Got ")
     ):

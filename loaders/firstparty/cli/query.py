@@ -6,8 +6,8 @@ from typing import Any
 import click
 import duckdb
 
-from firstparty.cli.output import UNLIMITED_WIDTH, console, make_table, print_error, to_json
-from firstparty.cli.warehouse import open_warehouse, warehouse_path
+from firstparty.cli.places import open_warehouse, warehouse_path
+from firstparty.output import UNLIMITED_WIDTH, console, make_table, print_error, to_json
 from firstparty.terminal import counted
 
 MAX_SHOWN_ROWS = 1000

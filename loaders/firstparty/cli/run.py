@@ -1,41 +1,69 @@
-"""firstparty run"""
+"""firstparty run, and the steps that it shares with every command that builds."""
+
+from typing import NoReturn
 
 import click
 
 from firstparty.cli.build import run_build
-from firstparty.cli.output import print_error, to_json
-from firstparty.cli.summary import print_summary, read_summary
-from firstparty.cli.warehouse import open_warehouse, project_folder, warehouse_path
-from firstparty.config.project import load_project
-from firstparty.landing import raw
+from firstparty.cli.places import open_warehouse, project_folder
+from firstparty.config.project import Project, load_project
+from firstparty.errors import ConfigError
+from firstparty.landing import decisions, raw
+from firstparty.output import console, print_error, to_json
+from firstparty.request import Request
+from firstparty.summary.printing import print_summary
+from firstparty.warehouse import raw_format
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
 
 
 @click.command()
-@click.option("--feed", "chosen_feeds", metavar="NAME", multiple=True, help="Land only this feed's files. Repeatable.")
-@click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
-def run(chosen_feeds: tuple[str, ...], as_json: bool) -> None:
+@click.option("--feed", "feeds", metavar="NAME", multiple=True, help="Land only this feed's files. Repeatable.")
+@click.option("--dry-run", "is_dry", is_flag=True, help="Show what would happen, and store nothing.")
+@click.option("--all-files", is_flag=True, help="In a dry run: read every file, as if none had been imported.")
+@json_option
+def run(feeds: tuple[str, ...], is_dry: bool, all_files: bool, as_json: bool) -> None:
     """Land new files, build the tables, and sum up each file."""
-    project = load_project(project_folder(), _past_feeds())
-    project.feeds_to_land(chosen_feeds)
-
-    build = run_build(project.folder, chosen_feeds)
-    if build.errors:
-        print_error(
-            "The build failed. Files that landed are safe; logs/dbt.log has the details.", "\n".join(build.errors)
+    if all_files and not is_dry:
+        raise click.UsageError(
+            "--all-files goes with --dry-run. To read files again for good, use `firstparty reload`."
         )
-        raise SystemExit(2 if build.exit_status == 2 else 1)
+    request = Request("run", [*feeds], is_dry, all_files, _past_feeds() if all_files else [])
+    carry_out(checked_project(request), request, as_json)
 
+
+def _past_feeds() -> list[str]:
     with open_warehouse() as connection:
-        summary = read_summary(connection, build.failed_tests)
+        return sorted(raw.known_feeds(connection))
+
+
+def checked_project(request: Request) -> Project:
+    """Refuses a wrong call or configuration at once, rather than after dbt has started."""
+    folder = project_folder()
+    with open_warehouse() as connection:
+        project = load_project(folder, raw.known_feeds(connection))
+        raw_format.refuse_newer(connection, project.raw_format)
+        project.feeds_for(request)
+        if project.raw_format < raw_format.WITH_DECISIONS and (request.is_dry or request.command != "run"):
+            raise ConfigError([f"The project's models are of a release without this command. {raw_format.UPGRADING}"])
+        if request.command in ("approve", "retract", "reload"):
+            decisions.choose(connection, request)
+    return project
+
+
+def carry_out(project: Project, request: Request, as_json: bool) -> NoReturn:
+    build = run_build(project.folder, request)
+    if build.summary is None:
+        if build.is_cancelled:
+            heading = "Cancelled. " + ("Nothing was stored." if request.is_dry else "Run it again to finish the job.")
+        elif build.has_started:
+            heading = "The build failed. Files that landed are safe; logs/dbt.log has the details."
+        else:
+            heading = "The build could not start."
+        print_error(heading, "" if build.is_cancelled else "\n".join(build.errors))
+        raise SystemExit(2 if build.exit_status == 2 and not (build.has_started or build.is_cancelled) else 1)
     if as_json:
-        click.echo(to_json(summary, indent=2))
+        click.echo(to_json(build.summary, indent=2))
     else:
-        print_summary(summary, has_feeds=bool(project.feeds))
+        print_summary(console(), build.summary)
     raise SystemExit(1 if build.exit_status else 0)
-
-
-def _past_feeds() -> set[str]:
-    if not warehouse_path().exists():
-        return set()
-    with open_warehouse() as connection:
-        return raw.known_feeds(connection)

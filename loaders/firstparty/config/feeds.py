@@ -25,6 +25,7 @@ Compression = Annotated[str, one_of("auto", "gzip", "lzo", "7z", "zip", "none")]
 Strategy = Annotated[str, one_of("set", "set_or_clear", "set_if_empty", "add", "sum")]
 DateFormat = Annotated[str, AfterValidator(check_date_format)]
 Character = Annotated[str, Field(min_length=1, max_length=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[
     str, BeforeValidator(lambda name: name.strip() if isinstance(name, str) else name), Field(min_length=1)
 ]
@@ -93,6 +94,10 @@ class Feed(Settings):
     create_profiles: bool = True
     mode: Annotated[str, one_of("incremental", "changes", "replace", "snapshot")] = "incremental"
     strategy: Strategy = "set"
+
+    # Holds
+    max_rejected_share: Share = 0.1
+    max_shrink_share: Share = 0.25
 
     def imports_changed_files(self, source: SourceSettings) -> bool:
         if self.changed_files:

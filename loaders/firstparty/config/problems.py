@@ -7,12 +7,14 @@ from typing import Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 
-def unknown(what: str, name: str, choices: Iterable[str]) -> str:
+def unknown(what: str, name: str, choices: Iterable[str], max_shown: int | None = None) -> str:
     by_lower_case = {choice.lower(): choice for choice in choices}
     nearest = difflib.get_close_matches(name.lower(), by_lower_case, n=1, cutoff=0.5)
     if nearest:
         return f"unknown {what} {name!r}. Did you mean {by_lower_case[nearest[0]]!r}?"
-    return f"unknown {what} {name!r}. Choose from: {', '.join(by_lower_case.values()) or '(none defined)'}."
+    shown = [*by_lower_case.values()][-(max_shown or 0) :]
+    others = " and others" if len(shown) < len(by_lower_case) else ""
+    return f"unknown {what} {name!r}. Choose from: {', '.join(shown) or '(none)'}{others}."
 
 
 def one_of(*choices: str) -> BeforeValidator:

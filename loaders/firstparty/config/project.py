@@ -5,31 +5,42 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import yaml
+
 from firstparty.config.feeds import Feed
 from firstparty.config.feeds_file import read_feeds
 from firstparty.config.problems import unknown
 from firstparty.config.seeds import AttributeSetting, BlockedId, FieldRule, IdType, SeedRow, ValueMapping, read_seed
 from firstparty.errors import ConfigError
+from firstparty.request import Request
 from firstparty.sources import unset_variables
 
 # The SQL that turns lines into values. When it is edited, what it made is made again.
 DERIVING_FOLDERS = ("macros", "models/staging", "models/intermediate")
+RAW_DESCRIPTION = "models/landing/_landing.yml"
 
 
 @dataclass(frozen=True)
 class Project:
     folder: Path
     feeds: dict[str, Feed]
+    raw_format: int  # which its models read
 
-    def feeds_to_land(self, chosen: Collection[str] = ()) -> dict[str, Feed]:
-        """The enabled feeds among those chosen, or among all. Only their environment variables must be set."""
-        feeds = {name: feed for name, feed in self.feeds.items() if feed.enabled and (name in chosen or not chosen)}
-        problems = [f"--feed: {unknown('feed', name, self.feeds)}" for name in chosen if name not in self.feeds]
+    def feeds_for(self, request: Request) -> dict[str, Feed]:
+        """The feeds that it concerns. Environment variables must be set only for the sources that it reads."""
+        chosen = request.feeds or self.feeds
+        feeds = {
+            name: feed
+            for name, feed in self.feeds.items()
+            if name in chosen and (feed.enabled or request.command != "run")
+        }
+        problems = [f"feeds.yml: {unknown('feed', name, self.feeds)}" for name in chosen if name not in self.feeds]
         problems += [
             f"feeds.yml, feed {name}: sources: the environment variable {variable} is not set"
             for name, feed in feeds.items()
             for source in feed.sources
             for variable in unset_variables(source.uri)
+            if request.command in ("run", "reload")
         ]
         if problems:
             raise ConfigError(problems)
@@ -62,7 +73,16 @@ def load_project(folder: Path, past_feeds: Collection[str] = ()) -> Project:
     ]
     if problems:
         raise ConfigError(problems)
-    return Project(folder, feeds)
+    return Project(folder, feeds, _raw_format(folder))
+
+
+def _raw_format(folder: Path) -> int:
+    try:
+        sources = yaml.safe_load((folder / RAW_DESCRIPTION).read_bytes())["sources"]
+        [raw] = [source for source in sources if source["name"] == "raw"]
+        return int(raw.get("config", {}).get("meta", {}).get("format_version", 1))
+    except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError):
+        raise ConfigError([f"{RAW_DESCRIPTION}: must be YAML that declares the source `raw`"]) from None
 
 
 def _unknown_id_types(feeds: dict[str, Feed], id_types: list[str]) -> Iterator[str]:

@@ -44,7 +44,7 @@ def list_source(feed: Feed, source: SourceSettings, position: int, project_folde
     folder = open_folder(parent + slash, project_folder)
     if source.is_folder:
         entries = list(folder.list(with_subfolders=feed.dated_folders))
-        seen = [entry for entry in entries if _may_be_taken(feed, entry)]
+        seen = [entry for entry in entries if _may_be_taken(feed, _file_name(entry))]
         wanted = [entry for entry in seen if _matches(feed, source, entry)]
     else:
         seen = wanted = [entry] if (entry := folder.find(single_name)) else []
@@ -60,14 +60,25 @@ def list_source(feed: Feed, source: SourceSettings, position: int, project_folde
     return Listing(files, len(seen))
 
 
-def _may_be_taken(feed: Feed, entry: Entry) -> bool:
-    name = _file_name(entry)
+def takes_name(feed: Feed, source: SourceSettings, name: str) -> bool:
+    """Whether a file that is sent to the source under this name would be taken."""
+    return not source.is_folder or (_may_be_taken(feed, name) and fnmatchcase(name, source.files or feed.files))
+
+
+def date_named(folder_name: str) -> date | None:
+    try:
+        return date.fromisoformat(folder_name) if re.fullmatch(r"\d{4}-\d\d-\d\d", folder_name) else None
+    except ValueError:
+        return None
+
+
+def _may_be_taken(feed: Feed, name: str) -> bool:
     return not (name.startswith(HIDDEN_STARTS) or name.endswith(UNFINISHED_ENDINGS) or name == feed.ready_marker)
 
 
 def _matches(feed: Feed, source: SourceSettings, entry: Entry) -> bool:
     is_in_place = not feed.dated_folders or _folder_date(entry) is not None
-    return is_in_place and fnmatchcase(_file_name(entry), source.files or feed.files)
+    return is_in_place and takes_name(feed, source, _file_name(entry))
 
 
 def _file_name(entry: Entry) -> str:
@@ -79,7 +90,4 @@ def _subfolder(entry: Entry) -> str:
 
 
 def _folder_date(entry: Entry) -> date | None:
-    try:
-        return date.fromisoformat(_subfolder(entry)) if re.fullmatch(r"\d{4}-\d\d-\d\d", _subfolder(entry)) else None
-    except ValueError:
-        return None
+    return date_named(_subfolder(entry))

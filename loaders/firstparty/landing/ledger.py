@@ -24,30 +24,37 @@ class Row:
     reason: str | None
     message: str | None
     content_hash: str | None
+    is_retracted: bool
 
 
 @dataclass(frozen=True)
 class History:
-    """What the ledger knows of a listed file."""
+    """What the ledger knows of a listed file. A retracted version counts only for knowing it again."""
 
     landed: Row | None  # its latest landed version
     unlanded: Row | None  # its version that failed, waits or was skipped
-    namesakes: list[Row]  # the latest landed version of its name in each source, its own first
+    retracted: Row | None  # its retracted version, unless a later one has landed
+    namesakes: list[Row]  # the `landed` and `retracted` of its name in each source, its own first
+
+    @property
+    def first_version_id(self) -> int | None:
+        row = self.landed or self.retracted or self.unlanded
+        return row.first_version_id if row else None
 
 
 class Ledger:
     def __init__(self, connection: DuckDBPyConnection, run: raw.Run, name: str, feed: Feed) -> None:
         self.connection, self.run, self.name, self.feed = connection, run, name, feed
         self.rows_by_name: dict[str, list[Row]] = defaultdict(list)
-        self.reload()
+        self.refresh()
 
-    def reload(self) -> None:
+    def refresh(self) -> None:
         """Lookups answer from memory, as of the last call: a listing may have many thousands of known files."""
-        columns = ", ".join(field.name for field in fields(Row))
-        found = self.connection.execute(f"select {columns} from raw.files where feed = ? order by file_id", [self.name])
+        retractions = raw.retractions(self.connection)
         self.rows_by_name.clear()
-        for row in (Row(*values) for values in found.fetchall()):
-            self.rows_by_name[row.source_file].append(row)
+        for row in raw.files_of(self.connection, self.name):
+            row["is_retracted"] = row["file_id"] in retractions
+            self.rows_by_name[row["source_file"]].append(Row(**{field.name: row[field.name] for field in fields(Row)}))
 
     def rows(self) -> list[Row]:
         return [row for rows in self.rows_by_name.values() for row in rows]
@@ -55,13 +62,15 @@ class Ledger:
     def history(self, file: FoundFile, content_hash: str | None = None) -> History:
         """Once the file's content is known, it tells apart files of one name whose sources have all moved."""
         rows = self.rows_by_name[file.name]
-        latest = [*{row.first_version_id: row for row in rows if row.status == "landed"}.values()]
-        landed = self._own(sorted(latest, key=lambda row: row.content_hash != content_hash), file)
-        unlanded = self._own([row for row in rows if row.status != "landed"], file)
-        return History(landed, unlanded, sorted(latest, key=lambda row: row is not landed))
+        all_landed = _latest([row for row in rows if row.status == "landed" and not row.is_retracted], content_hash)
+        decided = _latest([row for row in rows if row.status == "landed" or row.is_retracted], content_hash)
+        all_retracted = [row for row in decided if row.is_retracted]
+        landed, retracted = self._own(all_landed, file), self._own(all_retracted, file)
+        unlanded = self._own([row for row in rows if row.status != "landed" and not row.is_retracted], file)
+        namesakes = sorted(all_landed + all_retracted, key=lambda row: row not in (landed, retracted))
+        return History(landed, unlanded, retracted, namesakes)
 
     def record_landing(self, file: FoundFile, history: History, content_hash: str) -> int:
-        settings = self.feed.model_copy(update={"compression": file.source.compression or self.feed.compression})
         return self._write(
             file,
             history,
@@ -69,30 +78,44 @@ class Ledger:
             reason=None,
             message=None,
             content_hash=content_hash,
-            read_settings=settings.model_dump_json(include=READ_SETTINGS),
+            read_settings=self._read_settings(file),
             landing_position=raw.next_number(self.connection, "files", "landing_position"),
             landed_at=self.run.started_at,
         )
 
-    def set_aside(self, file: FoundFile, history: History, outcome: Outcome) -> None:
-        row = history.unlanded
-        if not row or (row.uri, row.stamp, row.reason, row.message) != (
-            file.uri,
-            file.entry.stamp,
-            outcome.reason,
-            outcome.message,
-        ):
-            self._write(file, history, **asdict(outcome))
+    def record_replacement(self, file: FoundFile, history: History, content_hash: str, old: Row) -> int:
+        """A new version, with the times and the place of the old one."""
+        file_id = self.record_landing(file, history, content_hash)
+        query = """
+            update raw.files as new
+            set place_id = coalesce(old.place_id, old.file_id), listed_at = old.listed_at, modified_at = old.modified_at
+            from raw.files as old where new.file_id = ? and old.file_id = ?
+        """
+        self.connection.execute(query, [file_id, old.file_id])
+        return file_id
 
-    def recognise(self, file: FoundFile, landed: Row, unlanded: Row | None) -> None:
-        """The file is the version that landed, touched or moved since. It keeps its times, and so its place."""
+    def record_rereading(self, file: FoundFile, row: Row) -> int:
+        self._update(row.file_id, read_settings=self._read_settings(file), **_address(file))
+        return row.file_id
+
+    def set_aside(self, file: FoundFile, history: History, outcome: Outcome, content_hash: str | None = None) -> None:
+        values = asdict(outcome) | {"content_hash": content_hash, "uri": file.uri, "stamp": file.entry.stamp}
+        if any(getattr(history.unlanded, column, None) != value for column, value in values.items()):
+            self._write(file, history, **values)
+
+    def recognise(self, file: FoundFile, known: Row, unlanded: Row | None) -> None:
+        """The file is a known version, touched or moved since. It keeps its times, and so its place."""
         with raw.transaction(self.connection):
-            self._update(landed.file_id, **_address(file))
+            self._update(known.file_id, **_address(file))
             if unlanded:
                 self.connection.execute("delete from raw.files where file_id = ?", [unlanded.file_id])
 
     def give_up(self, row: Row, outcome: Outcome) -> None:
         self._update(row.file_id, run_id=self.run.run_id, **asdict(outcome))
+
+    def _read_settings(self, file: FoundFile) -> str:
+        settings = self.feed.model_copy(update={"compression": file.source.compression or self.feed.compression})
+        return settings.model_dump_json(include=READ_SETTINGS)
 
     def _own(self, rows: list[Row], file: FoundFile) -> Row | None:
         """The row at the file's address, else one at a source that the feed has moved away from."""
@@ -107,14 +130,14 @@ class Ledger:
             # A file that failed or waited keeps its place in the order, even if it was mended meanwhile.
             if row.status == "skipped" and row.stamp != file.entry.stamp:
                 values["listed_at"] = self.run.started_at
-            self._update(row.file_id, first_version_id=(history.landed or row).first_version_id, **values)
+            self._update(row.file_id, first_version_id=history.first_version_id, **values)
             return row.file_id
         file_id = raw.next_number(self.connection, "files", "file_id")
         raw.insert(
             self.connection,
             "files",
             file_id=file_id,
-            first_version_id=history.landed.first_version_id if history.landed else file_id,
+            first_version_id=history.first_version_id or file_id,
             feed=self.name,
             source_file=file.name,
             folder_date=file.folder_date,
@@ -126,6 +149,13 @@ class Ledger:
     def _update(self, file_id: int, **values: Any) -> None:
         assignments = ", ".join(f"{column} = ?" for column in values)
         self.connection.execute(f"update raw.files set {assignments} where file_id = ?", [*values.values(), file_id])
+
+
+def _latest(rows: list[Row], content_hash: str | None) -> list[Row]:
+    """The last of these versions of each file; first those with this content."""
+    return sorted(
+        {row.first_version_id: row for row in rows}.values(), key=lambda row: row.content_hash != content_hash
+    )
 
 
 def _address(file: FoundFile) -> dict[str, Any]:

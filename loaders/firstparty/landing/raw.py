@@ -1,15 +1,16 @@
-"""Creates `raw`, and writes its tables about runs and feeds."""
+"""Small reads and writes of `raw`, and its tables about runs and feeds."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
-from importlib.resources import files
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
 from firstparty.config.project import Project
+from firstparty.warehouse import raw_format
+from firstparty.warehouse.opening import fetch, has_table
 
 
 @dataclass(frozen=True)
@@ -40,17 +41,24 @@ def next_number(connection: DuckDBPyConnection, table: str, column: str) -> int:
     return int(connection.execute(f"select coalesce(max({column}), 0) + 1 from raw.{table}").fetchall()[0][0])
 
 
-def exists(connection: DuckDBPyConnection) -> bool:
+def files_of(connection: DuckDBPyConnection, feed: str) -> list[dict[str, Any]]:
+    return fetch(connection, "select * from raw.files where feed = ? order by file_id", feed)
+
+
+def retractions(connection: DuckDBPyConnection) -> dict[int, int]:
+    """The file versions that stand retracted, each with the run that did it."""
+    if not has_table(connection, "raw", "decisions"):
+        return {}
     query = """
-        select 1 from duckdb_tables()
-        where database_name = current_database() and schema_name = 'raw' and table_name = 'format'
+        select file_id, max(run_id) from raw.decisions where action <> 'reload'
+        group by file_id having max_by(action, run_id) = 'retract'
     """
-    return bool(connection.execute(query).fetchall())
+    return dict(connection.execute(query).fetchall())
 
 
 def known_feeds(connection: DuckDBPyConnection) -> set[str]:
     """Every feed that was ever declared."""
-    if not exists(connection):
+    if not has_table(connection, "raw", "feeds"):
         return set()
     return {feed for (feed,) in connection.execute("select feed from raw.feeds").fetchall()}
 
@@ -58,8 +66,7 @@ def known_feeds(connection: DuckDBPyConnection) -> set[str]:
 def start_run(connection: DuckDBPyConnection, project: Project, invocation_id: str) -> Run:
     """Records a new run, and the feeds as they are declared now."""
     with transaction(connection):
-        if not exists(connection):
-            connection.execute(files(__package__).joinpath("raw.sql").read_text())
+        raw_format.upgrade(connection, project.raw_format)
         run = Run(
             next_number(connection, "runs", "run_id"),
             datetime.now(UTC).replace(tzinfo=None),
@@ -81,3 +88,11 @@ def start_run(connection: DuckDBPyConnection, project: Project, invocation_id: s
                 settings=feed.model_dump_json(),
             )
     return run
+
+
+def end_run(connection: DuckDBPyConnection, invocation_id: str, status: str) -> None:
+    """For a run that does not reach dbt's own end, where the macro finish_run closes it."""
+    connection.execute(
+        "update raw.runs set status = ?, finished_at = ? where invocation_id = ? and status = 'running'",
+        [status, datetime.now(UTC).replace(tzinfo=None), invocation_id],
+    )

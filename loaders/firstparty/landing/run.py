@@ -1,36 +1,64 @@
 """One run of the loaders."""
 
 import shutil
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from firstparty.config.feeds import Feed
 from firstparty.config.project import Project
 from firstparty.landing import raw
-from firstparty.landing.feed import FeedLanding
+from firstparty.landing.checking import land_unsent
+from firstparty.landing.decisions import decide
+from firstparty.landing.feed import land_feed
+from firstparty.landing.intake import Intake
+from firstparty.landing.ledger import Ledger
+from firstparty.landing.reloading import reload
+from firstparty.request import Request
 
 
 def land(
     connection: DuckDBPyConnection,
     project: Project,
-    chosen_feeds: Collection[str],
+    request: Request,
     invocation_id: str,
     say: Callable[[str], None],
 ) -> raw.Run:
-    """Lands the new files of the chosen feeds, or of all. `connection` must not be inside a transaction."""
-    feeds = project.feeds_to_land(chosen_feeds)
+    """Does what the request asks of `raw`. `connection` must not be inside a transaction."""
+    feeds = project.feeds_for(request)
     run = raw.start_run(connection, project, invocation_id)
+    if request.command in ("approve", "retract"):
+        if not decide(connection, run, request):
+            say("That is retracted already." if request.command == "retract" else "That is not held or retracted.")
+    else:
+        _take_files(connection, run, project.folder, feeds, request, say)
+    return run
 
+
+def _take_files(
+    connection: DuckDBPyConnection,
+    run: raw.Run,
+    project_folder: Path,
+    feeds: dict[str, Feed],
+    request: Request,
+    say: Callable[[str], None],
+) -> None:
     # Files are unpacked beside the warehouse, because the system's temporary folder may be held in memory.
     [(warehouse,)] = connection.execute(
         "select path from duckdb_databases() where database_name = current_database()"
     ).fetchall()
     scratch = Path(f"{warehouse}.landing")
-    scratch.mkdir(exist_ok=True)
+    shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
+    scratch.mkdir()
     try:
         for name, feed in feeds.items():
-            FeedLanding(connection, run, name, feed, scratch, say).land(project.folder)
+            intake = Intake(Ledger(connection, run, name, feed), scratch, say)
+            if request.command == "check":
+                land_unsent(intake, [*map(Path, request.paths)])
+            elif request.command == "reload":
+                reload(intake, project_folder, request)
+            else:
+                land_feed(intake, project_folder)
     finally:
         shutil.rmtree(scratch)
-    return run

@@ -1,14 +1,34 @@
 models:
   - name: int_file_versions
-    description: One row per version of a file, with its delivery and whether a later version replaced it.
+    description: One row per version of a file, with its delivery, whether it still counts, and its place in the order.
     data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
+
+  - name: int_deliveries
+    description: One row per delivery, with the facts on which a hold is decided.
+    data_tests: [{one_row_per: {arguments: {columns: [delivery_id]}}}]
+
+  - name: int_delivery_faults
+    description: One row per delivery, with the first reason to hold it that does not depend on other holds.
+    data_tests: [{one_row_per: {arguments: {columns: [delivery_id]}}}]
+
+  - name: int_shrunk_snapshots
+    description: One row per snapshot with far fewer users than the last imported one.
+    data_tests: [{one_row_per: {arguments: {columns: [delivery_id]}}}]
 
   - name: int_delivery_holds
     description: One row per delivery that may change nothing yet.
     data_tests: [{one_row_per: {arguments: {columns: [delivery_id]}}}]
 
   - name: int_files
-    description: One row per version of a file, with its status and its place in the order in which files apply.
+    description: One row per version of a file, with what became of it.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
+
+  - name: int_troubled_files
+    description: One row per failed or held file that still matters, with the words that name it in a command.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
+
+  - name: int_outdated_readings
+    description: One row per file that was read with other settings than its feed has now.
     data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
 
   - name: int_imported_parts

@@ -1,8 +1,13 @@
+anchors:
+  - &no_parts {input: ref('stg_parts'), rows: []}
+  - &no_decisions {input: ref('stg_decisions'), rows: []}
+
 unit_tests:
   - name: dated_folder_is_one_delivery_in_which_a_new_version_replaces_the_old
     model: int_file_versions
     given:
-      - {input: ref('stg_parts'), rows: []}
+      - *no_parts
+      - *no_decisions
       - input: ref('stg_files')
         rows:
           - {file_id: 1, first_version_id: 1, landing_position: 1, feed: dated, folder_date: 2026-03-01}
@@ -10,37 +15,39 @@ unit_tests:
           - {file_id: 3, first_version_id: 1, landing_position: 3, feed: dated, folder_date: 2026-03-01}
           - {file_id: 4, first_version_id: 4, landing_position: 4, feed: undated}
           - {file_id: 5, first_version_id: 4, landing_position: 5, feed: undated}
+          - {file_id: 6, first_version_id: 4, landing_position: 6, feed: undated, reloaded_place_id: 5}
     expect:
       rows:
         - {file_id: 1, delivery_id: 1, is_replaced: true, first_landing_position: 1}
         - {file_id: 2, delivery_id: 1, is_replaced: false, first_landing_position: 2}
         - {file_id: 3, delivery_id: 1, is_replaced: false, first_landing_position: 1}
         - {file_id: 4, delivery_id: 4, is_replaced: false, first_landing_position: 4}
-        - {file_id: 5, delivery_id: 5, is_replaced: false, first_landing_position: 5}
+        - {file_id: 5, delivery_id: 5, is_replaced: true, first_landing_position: 5}
+        - {file_id: 6, delivery_id: 5, is_replaced: false, first_landing_position: 5}
 
-  - name: snapshot_that_lacks_a_file_or_is_empty_changes_nothing
-    model: int_delivery_holds
+  - name: retracted_version_replaces_nothing_and_approval_covers_only_what_had_landed
+    model: int_file_versions
     given:
-      - input: ref('int_file_versions')
+      - *no_parts
+      - input: ref('stg_decisions')
+        rows: [{file_id: 1, action: approve, run_id: 2}, {file_id: 2, action: retract}, {file_id: 3, action: approve, run_id: 2}]
+      - input: ref('stg_files')
         rows:
-          - &landed {delivery_id: 1, mode: snapshot, first_landing_position: 1, is_replaced: false, lines_read: 5}
-          - {<<: *landed, delivery_id: 2}
-          - {delivery_id: 2, mode: snapshot, landing_status: failed}
-          - {<<: *landed, delivery_id: 3}
-          - {delivery_id: 3, mode: snapshot, landing_status: waiting, reason: file_limit}
-          - {<<: *landed, delivery_id: 4, lines_read: 0}
-          - {<<: *landed, delivery_id: 5, lines_read: 0, mode: incremental}
+          - &first {file_id: 1, first_version_id: 1, landing_position: 1, folder_date: 2026-03-01, landing_status: landed, run_id: 1}
+          - {<<: *first, file_id: 2, landing_position: 2}
+          - {<<: *first, file_id: 3, first_version_id: 3, landing_position: 3, run_id: 3}
     expect:
       rows:
-        - {delivery_id: 2, status: held, reason: incomplete}
-        - {delivery_id: 3, status: waiting, reason: incomplete}
-        - {delivery_id: 4, status: held, reason: empty}
+        - {file_id: 1, is_standing: true, is_approved: true}
+        - {file_id: 2, is_standing: false, is_approved: false}
+        - {file_id: 3, is_standing: true, is_approved: false}
 
   - name: files_apply_by_time_then_feed_then_source_then_name
-    model: int_files
+    model: int_file_versions
     given:
-      - {input: ref('int_delivery_holds'), rows: []}
-      - input: ref('int_file_versions')
+      - *no_parts
+      - *no_decisions
+      - input: ref('stg_files')
         rows:
           - {file_id: 1, delivered_at: 2026-03-02, feed_position: 2, source_position: 1, source_file: a}
           - {file_id: 2, delivered_at: 2026-03-02, feed_position: 1, source_position: 2, source_file: a}
@@ -54,3 +61,18 @@ unit_tests:
         - {file_id: 3, apply_position: 3}
         - {file_id: 2, apply_position: 4}
         - {file_id: 1, apply_position: 5}
+
+  - name: failed_file_matters_unless_a_later_snapshot_made_up_for_it_and_is_named_as_a_shell_needs
+    model: int_troubled_files
+    given:
+      - input: ref('int_files')
+        rows:
+          - &all {file_id: 1, first_version_id: 1, feed: all, mode: snapshot, is_approved: false, apply_position: 1, status: failed, source_file: earlier}
+          - {<<: *all, file_id: 2, apply_position: 2, status: imported, source_file: good}
+          - {<<: *all, file_id: 3, apply_position: 3, source_file: "it's later"}
+          - {<<: *all, file_id: 4, apply_position: 4, source_file: approved, is_approved: true}
+          - {<<: *all, file_id: 5, apply_position: 5, status: held, folder_date: 2026-03-01}
+          - {<<: *all, file_id: 6, feed: adds, mode: incremental, source_file: twice}
+          - {<<: *all, file_id: 7, feed: adds, mode: incremental, source_file: twice, apply_position: 7, status: imported}
+    expect:
+      rows: [{arguments: "all 'it'\\''s later'"}, {arguments: all 2026-03-01}, {arguments: adds --file-id 6}]

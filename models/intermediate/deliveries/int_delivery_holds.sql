@@ -1,28 +1,43 @@
--- One row per delivery that may change nothing yet. It is released as soon as the cause goes.
--- A snapshot removes whoever it leaves out, so a part of one must never pass for the whole.
+-- One row per delivery that may change nothing yet. It is released as soon as the cause goes, or it is approved.
 
 {{ config(materialized='view') }}
 
-with snapshots as (
+with holds as (
     select
-        delivery_id,
-        -- A file is missing only if no version of it has landed.
-        bool_or(first_landing_position is null and landing_status = 'failed') as has_failed_file,
-        bool_or(first_landing_position is null and reason in ('file_limit', 'no_marker')) as has_waiting_file,
-        sum(lines_read) filter (where not is_replaced) as lines_read
-    from {{ ref('int_file_versions') }}
-    where mode = 'snapshot'
-    group by delivery_id
+        deliveries.*,
+        shrunk.previous_user_count,
+        case
+            when deliveries.fault <> 'out_of_order' then deliveries.fault
+            when shrunk.delivery_id is not null then 'too_small'
+            else deliveries.fault
+        end as reason
+    from {{ ref('int_delivery_faults') }} as deliveries
+    left join {{ ref('int_shrunk_snapshots') }} as shrunk on deliveries.delivery_id = shrunk.delivery_id
 )
 
 select
     delivery_id,
-    case when has_waiting_file and not has_failed_file then 'waiting' else 'held' end as status,
-    case when has_failed_file or has_waiting_file then 'incomplete' else 'empty' end as reason,
-    case
-        when has_failed_file then 'Another file of this snapshot has failed. Mend that file.'
-        when has_waiting_file then 'Another file of this snapshot is still waiting.'
-        else 'A snapshot without records would remove every user of the feed. Send a full one.'
+    case when reason = 'incomplete' and failed_file is null then 'waiting' else 'held' end as status,
+    reason,
+    case reason
+        when 'incomplete'
+            then concat(
+                'This snapshot lacks ', coalesce(failed_file || ', which has failed.', waiting_file || ', which waits.')
+            )
+        when 'too_many_rejects'
+            then concat(
+                'Rejected lines: ', lines_rejected, ' of ', lines_read, ', which is more than `max_rejected_share` (',
+                max_rejected_share, '). Mending a rule releases it.'
+            )
+        when 'duplicate_content' then concat('It repeats ', repeated_file, ' byte for byte, and would count twice.')
+        when 'empty' then 'A snapshot without records would remove every user of the feed.'
+        when 'too_small'
+            then concat(
+                'Its number of users is ', user_count, ', down from ', previous_user_count,
+                ' by more than `max_shrink_share` (', max_shrink_share, '). Those that it lacks would be removed.'
+            )
+        when 'out_of_order'
+            then concat('Its name sorts before ', highest_earlier_name, ', which came earlier, so it may be stale.')
     end as message
-from snapshots
-where has_failed_file or has_waiting_file or lines_read = 0
+from holds
+where reason is not null

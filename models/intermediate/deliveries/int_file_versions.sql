@@ -1,6 +1,5 @@
--- One row per version of a file, with its delivery: the file by itself, or all files of its dated folder.
-
-{{ config(materialized='view') }}
+-- One row per version of a file, with its delivery (the file by itself, or all files of its dated folder),
+-- whether it still counts, and its place in the order in which files apply.
 
 with line_counts as (
     select file_id, sum(lines_read) as lines_read
@@ -10,21 +9,47 @@ with line_counts as (
 
 files as (
     select
-        files.*,
+        files.* exclude (reloaded_place_id, landing_position),
         coalesce(line_counts.lines_read, 0) as lines_read,
-        -- In a dated folder a new version takes the old one's place. Elsewhere it is a new delivery.
-        case when files.folder_date is null then files.file_id else files.first_version_id end as place_id
+        -- In a dated folder a new version takes the old one's place. Elsewhere only a reloaded one does.
+        case
+            when files.folder_date is not null then files.first_version_id
+            else coalesce(files.reloaded_place_id, files.file_id)
+        end as place_id,
+        coalesce(decisions.action = 'retract', false) as is_retracted,
+        -- To go ahead without a failed file is not to approve of what lands in its stead.
+        coalesce(
+            decisions.action = 'approve' and (files.landing_status <> 'landed' or files.run_id <= decisions.run_id),
+            false
+        ) as is_approved,
+        decisions.decided_at,
+        -- A retracted version is as if it had never landed.
+        case when not is_retracted then files.landing_position end as landing_position
     from {{ ref('stg_files') }} as files
     left join line_counts on files.file_id = line_counts.file_id
+    left join {{ ref('stg_decisions') }} as decisions on files.file_id = decisions.file_id
 )
 
 select
     * exclude (landing_position),
     case
-        when folder_date is null then file_id
+        when folder_date is null then place_id
         else min(file_id) over (partition by feed, folder_date)
     end as delivery_id,
     coalesce(landing_position < max(landing_position) over place, false) as is_replaced,
-    min(landing_position) over place as first_landing_position
+    -- Its lines count, unless its delivery is held.
+    coalesce(landing_position = max(landing_position) over place, false) as is_standing,
+    min(landing_position) over place as first_landing_position,
+    row_number() over (
+        order by
+            delivered_at,
+            feed_position,
+            -- A dated folder is one delivery across sources, so there the name comes first.
+            case when folder_date is null then source_position end,
+            source_file,
+            source_position,
+            place_id,
+            file_id
+    ) as apply_position
 from files
 window place as (partition by place_id)

@@ -8,7 +8,7 @@ with settings as (
     select
         * exclude (
             feed_position, first_declared_at, is_enabled, sources, file_order, expected_every_hours,
-            merges_shared_ids, creates_profiles
+            max_rejected_share, max_shrink_share, merges_shared_ids, creates_profiles
         )
     from {{ ref('stg_feeds') }}
 ),

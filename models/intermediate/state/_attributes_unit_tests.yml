@@ -56,3 +56,24 @@ unit_tests:
         - {column_name: Email_attribute, value_type: string}
         - {column_name: joined, value_type: string}
         - {column_name: listed, value_type: integer}
+
+  - name: columns_go_to_attributes_named_in_seeds_then_to_the_oldest
+    model: int_profile_columns
+    overrides:
+      vars: {max_profile_columns: 3}
+    given:
+      - {input: ref('stg_feed_ids'), rows: []}
+      - {input: ref('int_profile_fields'), rows: []}
+      - {input: ref('stg_attribute_settings'), rows: [{field: listed}]}
+      - input: ref('int_attributes')
+        rows:
+          - {kind: users, field: older, has_rule: false, first_apply_order: 1}
+          - {kind: users, field: newer, has_rule: false, first_apply_order: 2}
+          - {kind: users, field: ruled, has_rule: true, first_apply_order: 3}
+          - {kind: users, field: listed, has_rule: false, first_apply_order: 4}
+    expect:
+      rows:
+        - {field: older, has_column: true}
+        - {field: newer, has_column: false}
+        - {field: ruled, has_column: true}
+        - {field: listed, has_column: true}

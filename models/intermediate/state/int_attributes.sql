@@ -37,6 +37,9 @@ select
             then 'float'
         else 'string'
     end as value_type,
+    bool_or(target_name is not null) as has_rule,
+    min({{ line_order('apply_position', 'entry.first_line_number') }}) as first_apply_order,
+    min_by(feed, apply_position) as first_feed,
     max(delivery_date) filter (where entry.value_type is not null) as last_delivery_date
 from delivered
 group by kind, field

@@ -1,7 +1,10 @@
--- One row per attribute column of `profiles`: its name and its type.
+-- One row per user attribute: whether it has a column in `profiles`, and that column's name and type.
 
 with attributes as (
-    select attributes.*, settings.is_list is true as is_list
+    select
+        attributes.*,
+        settings.is_list is true as is_list,
+        settings.field is not null or attributes.has_rule as is_named_in_seeds
     from {{ ref('int_attributes') }} as attributes
     left join {{ ref('stg_attribute_settings') }} as settings on attributes.field = settings.field
     where attributes.kind = 'users'
@@ -32,6 +35,10 @@ taken_names as (
 select
     field,
     is_list,
+    first_feed,
+    -- Ids or dates used as names would make the table endlessly wide. A newcomer pushes out no older column.
+    row_number() over (order by is_named_in_seeds desc, first_apply_order asc, field asc)
+    <= {{ var('max_profile_columns', 2000) | int }} as has_column,
     -- An attribute `email` beside the id becomes email_attribute; one that already had that name moves on in turn.
     case
         when {{ regex_remove('field', '(_attribute)+$') }} in (select field from taken_names)

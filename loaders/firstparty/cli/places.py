@@ -1,13 +1,14 @@
-"""Finds the project and reads its warehouse."""
+"""Finds the project and its warehouse."""
 
 import os
 from pathlib import Path
-from typing import Any
 
 import click
 import duckdb
 
-from firstparty.errors import WarehouseError
+from firstparty.output import print_progress
+from firstparty.warehouse import raw_format
+from firstparty.warehouse.opening import connect_to_read
 
 
 def project_folder() -> Path:
@@ -23,13 +24,7 @@ def warehouse_path() -> Path:
 
 
 def open_warehouse() -> duckdb.DuckDBPyConnection:
-    try:
-        connection = duckdb.connect(warehouse_path(), read_only=True, config={"autoinstall_known_extensions": False})
-    except duckdb.Error as error:
-        raise WarehouseError(str(error)) from None
-    connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+    """To read. Before the first run, an empty database stands in for it."""
+    connection = connect_to_read(warehouse_path(), print_progress) if warehouse_path().exists() else duckdb.connect()
+    raw_format.refuse_newer(connection)
     return connection
-
-
-def fetch(connection: duckdb.DuckDBPyConnection, sql: str) -> list[dict[str, Any]]:
-    return list(connection.sql(sql).to_arrow_table().to_pylist())

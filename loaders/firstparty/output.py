@@ -31,6 +31,10 @@ def print_error(heading: str, details: str) -> None:
         errors.print(f"  {printable(line)}", soft_wrap=True)
 
 
+def print_progress(message: str) -> None:
+    console(stderr=True).print(printable(message), soft_wrap=True)
+
+
 def make_table(columns: Sequence[str], rows: Iterable[Sequence[str]], right_aligned: Iterable[int] = ()) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in columns:

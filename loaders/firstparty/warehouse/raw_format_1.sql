@@ -1,5 +1,5 @@
 -- Format 1 of the schema `raw`. models/landing/_landing.yml describes the tables. Times are UTC.
--- Released warehouses have this shape: a change to it needs a new version and a migration.
+-- Released warehouses have this shape, so this file never changes: a change is a new format.
 
 create schema raw;
 

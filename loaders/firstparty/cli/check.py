@@ -1,0 +1,32 @@
+"""firstparty check"""
+
+from pathlib import Path
+
+import click
+
+from firstparty.cli.run import carry_out, checked_project, json_option
+from firstparty.landing.finding import takes_name
+from firstparty.output import print_progress
+from firstparty.request import Request
+
+
+@click.command()
+@click.argument("feed")
+@click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
+)
+@json_option
+def check(feed: str, paths: tuple[Path, ...], as_json: bool) -> None:
+    """Dry-run local files as if they had just been sent to FEED.
+
+    Nothing is stored, and the sources are not read. In a feed with dated folders, a file belongs to the folder that
+    it lies in if that is named as a date, and else to today's.
+    """
+    files = [*dict.fromkeys(path.absolute() for path in paths)]
+    request = Request("check", [feed], is_dry=True, paths=[*map(str, files)])
+    project = checked_project(request)
+    settings = project.feeds[feed]
+    for name in (path.name for path in files):
+        if not any(takes_name(settings, source, name) for source in settings.sources):
+            print_progress(f"Warning: sent under this name, {name} would not be taken. See the feed's `files`.")
+    carry_out(project, request, as_json)

@@ -1,0 +1,82 @@
+"""Follows a dbt command from inside, to record a cancellation and to sum up the build while the lock is still held."""
+
+import signal
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import duckdb
+from dbt_common.events.event_manager_client import add_callback_to_manager
+from dbt_common.invocation import get_invocation_id
+from duckdb import DuckDBPyConnection
+
+from firstparty.landing import raw
+from firstparty.output import console, to_json
+from firstparty.request import Request
+from firstparty.summary.printing import print_summary, print_troubles
+from firstparty.summary.reading import SUMMARY_EVENT, file_states, read_summary
+
+_cancelled = threading.Event()
+
+
+class CancelledError(Exception):
+    """Ends the landing, which dbt cannot interrupt because it has a thread and a cursor of its own."""
+
+
+def stop_if_cancelled() -> None:
+    if _cancelled.is_set():
+        raise CancelledError("It was cancelled.")
+
+
+def follow(connection: DuckDBPyConnection, is_dry: bool, at_end: Callable[[], None]) -> None:
+    _cancelled.clear()
+    add_callback_to_manager(Follower(connection, is_dry, at_end).on_event)
+
+
+class Follower:
+    def __init__(self, connection: DuckDBPyConnection, is_dry: bool, at_end: Callable[[], None]) -> None:
+        self.connection, self.is_dry, self.at_end = connection, is_dry, at_end
+        self.invocation_id = get_invocation_id()
+        self.earlier_states = file_states(connection)
+        self.statuses: dict[str, str] = {}  # by node
+        self.earlier_handlers: dict[int, Any] = {}
+
+    def on_event(self, event: Any) -> None:
+        # Only the main thread may set signal handlers, and dbt connects in another.
+        if not self.earlier_handlers and threading.current_thread() is threading.main_thread():
+            self.earlier_handlers = {one: signal.signal(one, self._cancel) for one in (signal.SIGINT, signal.SIGTERM)}
+        if event.info.name == "NodeFinished":
+            self.statuses[event.data.node_info.node_name] = event.data.node_info.node_status
+        elif event.info.name == "CommandCompleted":
+            try:
+                self._sum_up()
+            finally:
+                self.at_end()
+                for number, handler in self.earlier_handlers.items():
+                    signal.signal(number, handler)
+
+    def _cancel(self, number: int, _: object) -> None:
+        if not _cancelled.is_set():
+            _cancelled.set()
+            with suppress(duckdb.Error), self.connection.cursor() as connection:
+                raw.end_run(connection, self.invocation_id, "cancelled")
+        elif number == signal.SIGTERM:
+            return  # `firstparty` passes on a signal that may have reached dbt too.
+        raise KeyboardInterrupt
+
+    def _sum_up(self) -> None:
+        """For `firstparty`, as one more line of dbt's JSON log. For a person, what dbt's own lines do not tell."""
+        is_whole = self.statuses.get("needs_attention") == "success" and "error" not in self.statuses.values()
+        if _cancelled.is_set() or not is_whole:
+            return
+        failed_tests = [name for name, status in self.statuses.items() if status == "fail"]
+        # A build of only some models leaves nothing to sum up.
+        with suppress(duckdb.CatalogException), self.connection.cursor() as connection:
+            summary = read_summary(connection, self.earlier_states, failed_tests, self.is_dry)
+            if Request.from_environment():
+                print(to_json({"info": {"name": SUMMARY_EVENT}, "data": summary}), flush=True)
+            elif self.is_dry:
+                print_summary(console(stderr=True), summary)
+            else:
+                print_troubles(console(stderr=True), summary)

@@ -1,0 +1,125 @@
+"""Finds the file versions that approve, retract or reload means, and records the decision."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from duckdb import DuckDBPyConnection
+
+from firstparty.config.problems import unknown
+from firstparty.errors import CallError
+from firstparty.landing import raw
+from firstparty.request import Request
+from firstparty.warehouse.opening import has_table
+
+MAX_NAMES_TO_OFFER = 20
+COPIED_COLUMNS = ("file_id", "first_version_id", "source_file", "uri", "folder_date", "status", "reason")
+
+
+@dataclass(frozen=True)
+class Version:
+    file_id: int
+    first_version_id: int
+    place_id: int  # shared by versions that replace each other
+    source_file: str
+    uri: str
+    folder_date: date | None
+    status: str  # as the loaders left it
+    reason: str | None
+    retracted_in: int | None  # the run
+    is_held: bool  # as of the last build
+
+
+def decide(connection: DuckDBPyConnection, run: raw.Run, request: Request) -> bool:
+    """Returns whether there was anything to approve or retract."""
+    chosen = choose(connection, request)
+    with raw.transaction(connection):
+        for version in chosen:
+            raw.insert(connection, "decisions", run_id=run.run_id, file_id=version.file_id, action=request.command)
+    return bool(chosen)
+
+
+def choose(connection: DuckDBPyConnection, request: Request) -> list[Version]:
+    versions = _versions(connection, request.feeds[0])
+    named = _named(versions, request)
+    if request.command == "retract":
+        return [version for version in named if not version.retracted_in]
+
+    is_reload = request.command == "reload"
+    if not any(version.status == "landed" or (is_reload and version.status == "failed") for version in named):
+        again = " To read it again, use `firstparty reload`." if named and named[-1].status == "failed" else ""
+        state = f": {named[-1].source_file} is {named[-1].status} ({named[-1].reason})" if named else ""
+        raise CallError(f"Nothing of that has landed{state}.{again}")
+    return named if is_reload else _to_approve(named, versions)
+
+
+def names_one_file(request: Request, version: Version) -> bool:
+    return request.file_id is not None or request.name in (version.source_file, version.uri)
+
+
+def _named(versions: list[Version], request: Request) -> list[Version]:
+    feed, name = request.feeds[0], request.name
+    if request.file_id is not None:
+        named = [v for v in versions if v.file_id == request.file_id and name in (None, v.source_file, v.uri)]
+        if not named:
+            raise CallError(f"{name or feed} has no version {request.file_id}. See `file_id` in import_files.")
+        return named
+    if name is None:
+        return versions
+    if folder := [version for version in versions if str(version.folder_date) == name.removesuffix("/")]:
+        return folder
+
+    named = [version for version in versions if name in (version.source_file, version.uri)]
+    named = [version for version in named if version.reason != "same_file"] or named
+    if not named:
+        names = dict.fromkeys(str(text) for v in versions for text in (v.folder_date, v.source_file) if text)
+        raise CallError(f"Feed {feed}: {unknown('file', name, names, MAX_NAMES_TO_OFFER)}")
+    if len(namesakes := {version.first_version_id: version for version in named}) > 1:
+        choices = "".join(f"\n  --file-id {version.file_id} for {version.uri}" for version in namesakes.values())
+        raise CallError(f"Feed {feed} has several files called {name}. Add one of:{choices}")
+    return named if request.command == "reload" else _latest(named)
+
+
+def _latest(versions: list[Version]) -> list[Version]:
+    """A file's name means its latest version, with those that would otherwise step into its place."""
+    latest = next((version for version in reversed(versions) if version.status != "skipped"), versions[-1])
+    # Dismissing a bad new version, however, is meant to bring back the one before it.
+    is_bad = latest.is_held or latest.status != "landed"
+    return [
+        version
+        for version in versions
+        if version.file_id >= latest.file_id
+        or (version.place_id == latest.place_id and not is_bad and not latest.retracted_in)
+        or (latest.retracted_in and version.retracted_in == latest.retracted_in)
+    ]
+
+
+def _to_approve(named: list[Version], versions: list[Version]) -> list[Version]:
+    """What is held or else what was last retracted, with the rest of its dated folder."""
+    landed = [version for version in named if version.status == "landed"]
+    last_retraction = max(version.retracted_in or 0 for version in landed)
+    chosen = [version for version in landed if version.is_held]
+    chosen = chosen or [version for version in landed if version.retracted_in == last_retraction]
+    folders = {version.folder_date for version in chosen} - {None}
+    return [
+        version
+        for version in versions
+        if version in chosen
+        or (version.folder_date in folders and version.status in ("landed", "failed") and not version.retracted_in)
+    ]
+
+
+def _versions(connection: DuckDBPyConnection, feed: str) -> list[Version]:
+    if not has_table(connection, "raw", "files"):
+        return []
+    is_built = has_table(connection, "main", "import_files")
+    held = connection.execute("select file_id from import_files where status = 'held'").fetchall() if is_built else []
+    held_ids, retractions = {file_id for (file_id,) in held}, raw.retractions(connection)
+    return [
+        Version(
+            **{name: row[name] for name in COPIED_COLUMNS},
+            place_id=row["first_version_id"] if row["folder_date"] else row.get("place_id") or row["file_id"],
+            retracted_in=retractions.get(row["file_id"]),
+            is_held=row["file_id"] in held_ids and row["file_id"] not in retractions,
+        )
+        for row in raw.files_of(connection, feed)
+    ]

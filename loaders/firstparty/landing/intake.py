@@ -1,0 +1,112 @@
+"""Takes one listed file into the warehouse: fetches it, tells whether it is new, and lands it in one transaction."""
+
+import hashlib
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from firstparty.errors import FileError, SourceError
+from firstparty.formats.unpacking import unpack
+from firstparty.landing import raw
+from firstparty.landing.finding import FoundFile
+from firstparty.landing.ledger import Ledger
+from firstparty.landing.lines import write_parts
+from firstparty.landing.readiness import Outcome
+from firstparty.sources import hide_variables
+from firstparty.terminal import counted
+
+SECONDS_BETWEEN_REPORTS = 3
+FILE_CHANGED = Outcome(
+    "skipped",
+    "file_changed",
+    "A file of this name has landed, and its content has changed since. Give the new version another name, "
+    "set `changed_files: import`, or put it in the old one's place with `firstparty reload`.",
+)
+
+
+@dataclass(frozen=True)
+class Copy:
+    path: Path
+    content_hash: str
+
+
+class Intake:
+    def __init__(self, ledger: Ledger, scratch: Path, say: Callable[[str], None]) -> None:
+        self.ledger, self.feed, self.scratch = ledger, ledger.feed, scratch
+        self.say: Callable[[str], None] = lambda message: say(f"{ledger.name}: {message}")
+
+    def take(self, file: FoundFile, obstacle: Outcome | None = None, is_forced: bool = False) -> bool:
+        """Returns whether it landed. A forced file lands even if the ledger knows its name or content."""
+        history, content_hash = self.ledger.history(file), None
+        # A known name is read whatever its time: only its content tells whether it is new.
+        if obstacle and not history.namesakes:
+            self.ledger.set_aside(file, history, obstacle)
+            return False
+        try:
+            with self.fetch(file) as copy:
+                content_hash = copy.content_hash
+                history = self.ledger.history(file, content_hash)
+                if not is_forced and self._is_turned_away(file, content_hash, obstacle):
+                    return False
+                self.land(file, copy, lambda: self.ledger.record_landing(file, history, copy.content_hash))
+                return True
+        except FileError as error:
+            self.ledger.set_aside(file, history, Outcome("failed", error.reason, str(error)), content_hash)
+            self.say(f"{file.name} failed ({error.reason}). {error}")
+            return False
+
+    @contextmanager
+    def fetch(self, file: FoundFile) -> Iterator[Copy]:
+        """The copy, and whatever is unpacked from it, lasts as long as the block."""
+        try:
+            with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
+                path = Path(folder, "fetched")
+                file.folder.fetch(file.entry, path)
+                with path.open("rb") as content:
+                    content_hash = hashlib.file_digest(content, "sha256").hexdigest()
+                yield Copy(path, content_hash)
+        except (SourceError, OSError) as error:
+            cause = hide_variables(getattr(error, "strerror", None) or str(error), file.source.uri)
+            raise FileError("unreadable", f"It cannot be fetched: {cause}.") from None
+
+    def land(self, file: FoundFile, copy: Copy, record: Callable[[], int]) -> None:
+        """`record` writes the file's ledger row and returns its id. Lines that the row had before are replaced."""
+        parts = unpack(copy.path, file.name, file.source.compression or self.feed.compression, self.feed.max_file_gb)
+        connection = self.ledger.connection
+        with raw.transaction(connection):
+            file_id = record()
+            old_parts = connection.execute("select part_id from raw.parts where file_id = ?", [file_id]).fetchall()
+            line_count = write_parts(connection, file_id, parts, self.feed, self._progress(file))
+            # Only now, so that no new part takes the number of an old one, under which the models store their work.
+            for part in old_parts:
+                connection.execute("delete from raw.lines where part_id = ?", part)
+                connection.execute("delete from raw.parts where part_id = ?", part)
+        self.say(f"{file.name} landed, {counted(line_count, 'line')}")
+
+    def _is_turned_away(self, file: FoundFile, content_hash: str, obstacle: Outcome | None) -> bool:
+        history = self.ledger.history(file, content_hash)
+        twin = next((row for row in history.namesakes if row.content_hash == content_hash), None)
+        if twin and twin in (history.landed, history.retracted):
+            self.ledger.recognise(file, twin, history.unlanded)
+            return True
+        if twin and not history.landed:
+            obstacle = Outcome("skipped", "same_file", f"It has the name and content of {twin.uri}, which came first.")
+        elif history.landed and not self.feed.imports_changed_files(file.source):
+            obstacle = FILE_CHANGED
+        if obstacle:
+            self.ledger.set_aside(file, history, obstacle, content_hash)
+        return obstacle is not None
+
+    def _progress(self, file: FoundFile) -> Callable[[int], None]:
+        reported_at = time.monotonic()
+
+        def report(line_count: int) -> None:
+            nonlocal reported_at
+            if time.monotonic() - reported_at > SECONDS_BETWEEN_REPORTS:
+                reported_at = time.monotonic()
+                self.say(f"{file.name}, {line_count:,} lines so far")
+
+        return report

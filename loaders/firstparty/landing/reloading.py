@@ -1,0 +1,67 @@
+"""Reads landed files again from their sources, each in its old place. One that cannot be read keeps its lines."""
+
+from pathlib import Path
+
+from firstparty.errors import FileError
+from firstparty.landing import decisions, raw
+from firstparty.landing.feed import list_sources
+from firstparty.landing.finding import FoundFile
+from firstparty.landing.intake import Intake
+from firstparty.landing.ledger import History, Row
+from firstparty.request import Request
+
+GONE = "It is not among the files that the feed's sources list."
+CHANGED = (
+    "Its content has changed since it landed, which makes it a new delivery for the next run. "
+    "To put it in the old one's place instead, reload it by name."
+)
+
+
+def reload(intake: Intake, project_folder: Path, request: Request) -> None:
+    ledger = intake.ledger
+    versions = decisions.choose(ledger.connection, request)
+    is_named = decisions.names_one_file(request, versions[0])
+    wanted = {version.first_version_id for version in versions if is_named or not version.retracted_in}
+    # Each file's latest landed version, until the file is found.
+    missing = {
+        row.first_version_id: row
+        for row in ledger.rows()
+        if row.first_version_id in wanted and row.status == "landed" and (is_named or not row.is_retracted)
+    }
+    for file in [file for files in list_sources(intake, project_folder) for file in files or []]:
+        history = ledger.history(file)
+        if history.first_version_id not in wanted:
+            continue
+        if row := missing.pop(history.first_version_id, None):
+            _record(intake, row, _read_again(intake, file, history, row, is_named))
+        elif (row := history.unlanded or history.retracted) and row.status == "failed":
+            intake.take(file, is_forced=True)
+    for row in missing.values():
+        _record(intake, row, GONE)
+
+
+def _read_again(intake: Intake, file: FoundFile, history: History, row: Row, is_named: bool) -> str | None:
+    """Returns why it could not."""
+    ledger = intake.ledger
+    try:
+        with intake.fetch(file) as copy:
+            same = [one for one in (row, history.landed) if one and one.content_hash == copy.content_hash]
+            is_new_delivery = not file.folder_date and intake.feed.imports_changed_files(file.source)
+            if same:
+                intake.land(file, copy, lambda: ledger.record_rereading(file, same[0]))
+            elif not is_named and history.retracted and history.retracted.content_hash == copy.content_hash:
+                return "Its source now holds a version that was retracted."
+            elif not is_named and is_new_delivery:
+                return CHANGED
+            else:
+                intake.land(file, copy, lambda: ledger.record_replacement(file, history, copy.content_hash, row))
+    except FileError as error:
+        return f"It fails ({error.reason}). {error}"
+    return None
+
+
+def _record(intake: Intake, row: Row, error: str | None) -> None:
+    ledger = intake.ledger
+    raw.insert(
+        ledger.connection, "decisions", run_id=ledger.run.run_id, file_id=row.file_id, action="reload", error=error
+    )

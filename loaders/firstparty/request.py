@@ -1,0 +1,29 @@
+"""What a `firstparty` command asks of the loaders, which run inside dbt."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from typing import Self
+
+# A dbt var would make dbt parse the project again.
+VARIABLE = "FIRSTPARTY_REQUEST"
+
+
+@dataclass(frozen=True)
+class Request:
+    command: str = "run"  # or check, approve, retract, reload
+    feeds: list[str] = field(default_factory=list)  # `run` takes any number, and none for all; the others take one
+    is_dry: bool = False
+    all_files: bool = False
+    past_feeds: list[str] = field(default_factory=list)  # with all_files, which starts from an empty warehouse
+    paths: list[str] = field(default_factory=list)  # for check
+    name: str | None = None  # a file or a dated folder, for the decisions
+    file_id: int | None = None
+
+    @classmethod
+    def from_environment(cls) -> Self | None:
+        """None under plain dbt."""
+        return cls(**json.loads(os.environ[VARIABLE])) if VARIABLE in os.environ else None
+
+    def as_environment(self) -> dict[str, str]:
+        return {VARIABLE: json.dumps(asdict(self))}

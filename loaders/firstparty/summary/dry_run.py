@@ -1,0 +1,62 @@
+"""Prints the parts of a summary that only a dry run has."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rich.console import Console
+
+from firstparty.output import make_table
+from firstparty.terminal import counted
+
+MAX_SHOWN_ROWS = 40
+MAX_EXAMPLE_LENGTH = 30
+CHANGES = ("added", "changed", "removed")
+
+
+def print_field_stats(out: Console, summary: dict[str, Any]) -> None:
+    rows, previous_id = [], None
+    for stats in summary["field_stats"]:
+        file = f"{stats['feed']} {stats['source_file']}" if stats["file_id"] != previous_id else ""
+        examples = ", ".join(map(_short, stats["examples"] or []))
+        rows.append([file, stats["field"], f"{stats['filled_count']:,}", f"{stats['distinct_count']:,}", examples])
+        previous_id = stats["file_id"]
+    _print_table(out, ["file", "field", "filled", "distinct", "examples"], rows, [2, 3])
+
+
+def print_attribute_changes(out: Console, summary: dict[str, Any]) -> None:
+    rows = [
+        [
+            item["attribute"],
+            *(f"{item[change]:,}" if item[change] else "" for change in CHANGES),
+            f"{_short(item['example_id'])}: {_short(item['example_before'])} -> {_short(item['example_after'])}",
+        ]
+        for item in summary["attributes"]
+    ]
+    _print_table(out, ["attribute", *CHANGES, "for example"], rows, [1, 2, 3])
+
+
+def print_outcome(out: Console, summary: dict[str, Any]) -> None:
+    if not summary["follows_completed_run"]:
+        out.print(
+            "The last run did not finish, so this compares with tables that are only partly built.", style="yellow"
+        )
+    added, changed, removed = (summary["profiles"][change] for change in CHANGES)
+    out.print(
+        f"Dry run, nothing stored. {counted(added, 'profile')} would be added, {changed:,} changed and "
+        f"{removed:,} removed, leaving {summary['profile_count']:,}.",
+        style="bold",
+    )
+
+
+def _short(value: str | None) -> str:
+    if value is None:
+        return "(none)"
+    return value if len(value) <= MAX_EXAMPLE_LENGTH else f"{value[: MAX_EXAMPLE_LENGTH - 3]}..."
+
+
+def _print_table(out: Console, columns: list[str], rows: Sequence[Sequence[str]], numbers: list[int]) -> None:
+    if rows:
+        out.print(make_table(columns, rows[:MAX_SHOWN_ROWS], numbers))
+        if len(rows) > MAX_SHOWN_ROWS:
+            out.print(f"and {len(rows) - MAX_SHOWN_ROWS:,} more; `--json` lists all", style="dim")
+        out.print()

@@ -1,0 +1,113 @@
+"""Prints a summary for a person."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from rich.console import Console
+
+from firstparty.output import make_table
+from firstparty.summary import dry_run
+from firstparty.terminal import counted, printable
+
+MAX_SHOWN_FILES = 40
+MAX_SHOWN_NOTES = 10
+
+Note = tuple[str, str | None, str]  # the feed, the file or source if there is one, and the message
+
+
+def print_summary(out: Console, summary: dict[str, Any]) -> None:
+    files, is_dry = summary["files"], summary["is_dry_run"]
+    if files:
+        _print_files(out, files, is_dry)
+    if is_dry:
+        dry_run.print_field_stats(out, summary)
+        dry_run.print_attribute_changes(out, summary)
+
+    flagged = {item["file_id"] for item in summary["needs_attention"]}
+    set_aside = [
+        (file["feed"], file["source_file"], file["message"])
+        for file in files
+        if file["message"] and file["file_id"] not in flagged and file["reason"] != "file_changed"
+    ]
+    _print_notes(out, "Not imported", "yellow", _worded(set_aside))
+    heading = "Newly rejected lines" if is_dry else "Rejected lines (all are in the table rejected_lines)"
+    _print_notes(out, heading, "red" if is_dry else "yellow", _worded(map(_reject_note, summary["rejects"])))
+    print_troubles(out, summary)
+    _print_notes(out, "Failed dbt tests", "red", summary["failed_tests"])
+
+    if is_dry:
+        dry_run.print_outcome(out, summary)
+        return
+    statuses = Counter(file["status"] for file in files)
+    outcome = ", ".join(f"{counted(count, 'file')} {status}" for status, count in statuses.most_common())
+    nothing = "No new files" if summary["feed_count"] else "No feeds are declared in feeds.yml"
+    out.print(
+        f"{outcome or nothing}. The warehouse holds {counted(summary['profile_count'], 'profile')}.", style="bold"
+    )
+
+
+def print_troubles(out: Console, summary: dict[str, Any]) -> None:
+    _print_notes(out, "Warnings", "yellow", _worded(_warning_notes(summary)))
+    notes = _worded((item["feed"], item["subject"], item["message"]) for item in summary["needs_attention"])
+    if summary["is_dry_run"] and summary["rejects"]:
+        notes.append(
+            "Lines would be rejected. Mend the files or the rules and try again; "
+            "`firstparty run` imports what is in the sources without those lines."
+        )
+    _print_notes(out, "Needs attention", "red", notes)
+
+
+def _print_files(out: Console, files: list[dict[str, Any]], is_dry: bool) -> None:
+    is_long = len(files) > MAX_SHOWN_FILES
+    if is_long:  # Those with trouble come first.
+        files = sorted(files, key=lambda file: (file["status"] not in ("failed", "held"), not file["lines_rejected"]))
+    counts = ["read", "accepted", "rejected"] + ["unmatched"] * any(file["lines_unmatched"] for file in files)
+    rows = [
+        [file["feed"], file["source_file"], file["status"] + (f" ({file['reason']})" if file["reason"] else "")]
+        + [f"{file[f'lines_{name}']:,}" if file["lines_read"] or not file["reason"] else "" for name in counts]
+        for file in files[:MAX_SHOWN_FILES]
+    ]
+    out.print(
+        make_table(["feed", "file", "would be" if is_dry else "status", *counts], rows, range(3, 3 + len(counts)))
+    )
+    if is_long:
+        out.print(f"and {len(files) - MAX_SHOWN_FILES:,} more; `--json` lists all", style="dim")
+    out.print()
+
+
+def _reject_note(reject: dict[str, Any]) -> Note:
+    cause = reject["reason"] + (f" in {reject['field']}" if reject["field"] else "")
+    others = f" (and {reject['line_count'] - 1:,} more)" if reject["line_count"] > 1 else ""
+    place = f"{reject['source_file']}, line {reject['line_number']}{others}"
+    return reject["feed"], place, f"{cause}. {reject['message']}"
+
+
+def _warning_notes(summary: dict[str, Any]) -> Iterable[Note]:
+    for item in summary["warnings"]:
+        yield item["feed"], item["source_file"], f"{item['warning']}. {item['message']}"
+    for item in summary["sources_without_match"]:
+        seen = counted(item["seen_count"], "file")
+        yield item["feed"], item["source"], f"It holds {seen}, but none fits `files` and `dated_folders`."
+
+
+def _worded(notes: Iterable[Note]) -> list[str]:
+    """A message that goes for several files of a feed is said once."""
+    subjects = defaultdict(list)
+    for feed, subject, message in notes:
+        subjects[feed, message].append(subject)
+    return [
+        f"{feed}{f' {first}' if first else ''}{f' (and {len(rest):,} more)' if rest else ''}: {message}"
+        for (feed, message), (first, *rest) in subjects.items()
+    ]
+
+
+def _print_notes(out: Console, heading: str, colour: str, notes: list[str]) -> None:
+    if not notes:
+        return
+    out.print(heading, style=f"bold {colour}")
+    for note in notes[:MAX_SHOWN_NOTES]:
+        out.print(f"  {printable(note)}", soft_wrap=True)  # The terminal wraps it, so a command in it can be copied.
+    if len(notes) > MAX_SHOWN_NOTES:
+        out.print(f"  and {len(notes) - MAX_SHOWN_NOTES:,} more; `--json` lists all", style="dim")
+    out.print()

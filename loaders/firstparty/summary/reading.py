@@ -1,0 +1,87 @@
+"""Reads a build's summary from the audit tables. It is also what `--json` prints."""
+
+from typing import Any
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from firstparty.warehouse.opening import fetch, has_table
+
+SUMMARY_EVENT = "FirstpartySummary"
+
+# A file's part numbers change when it is read again.
+FILE_STATES = """
+    select file_id, status, coalesce(max(part_id), 0) as part_id
+    from import_files left join raw.parts using (file_id) group by all
+"""
+# The files that the run touched or changed, those that need attention and, unless it is a check, those that wait.
+SHOWN_FILES = f"""
+    create temporary table shown_files as
+    select * from import_files
+    where run_id = (select max(run_id) from import_runs)
+        or file_id in (select file_id from ({FILE_STATES} except from earlier_states))
+        or file_id in (select file_id from needs_attention)
+        or (status = 'waiting' and (select command from staging.landing) <> 'check')
+"""
+REJECTS = """
+    select feed, reason, field, count(*) as line_count,
+        unnest(min({{'source_file': source_file, 'line_number': line_number, 'message': message}}))
+    from {lines}
+    group by feed, reason, field
+    order by line_count desc, feed, reason, field
+"""
+QUERIES = {
+    "files": "from shown_files order by feed, delivered_at, source_file, file_id",
+    "rejects": REJECTS.format(lines="rejected_lines where file_id in (select file_id from shown_files)"),
+    "warnings": """
+        select * from import_warnings
+        where file_id is null or warning = 'reload_needed' or file_id in (select file_id from shown_files)
+        order by all
+    """,
+    "sources_without_match": """
+        select feed, source, seen_count from raw.listings
+        where run_id = (select max(run_id) from import_runs) and matching_count = 0 and seen_count > 0
+        order by all
+    """,
+    "needs_attention": "select * from needs_attention order by all",
+}
+DRY_RUN_QUERIES = {
+    "rejects": REJECTS.format(lines="dry_run.dry_run_rejects"),
+    "field_stats": "from field_stats where file_id in (select file_id from shown_files) order by all",
+    "attributes": "from dry_run.dry_run_attributes order by added + changed + removed desc, lower(attribute)",
+}
+TOTALS = """
+    select max(run_id) as run_id, (select count(*) from profiles) as profile_count,
+        (select count(feed_position) from raw.feeds) as feed_count
+    from import_runs
+"""
+DRY_RUN_TOTALS = """
+    select
+        {
+            'added': count(*) filter (where change = 'added'),
+            'changed': count(*) filter (where change = 'changed'),
+            'removed': count(*) filter (where change = 'removed')
+        } as profiles,
+        coalesce((select status = 'completed' from import_runs order by run_id desc limit 1 offset 1), true)
+            as follows_completed_run
+    from dry_run.dry_run_profiles
+"""
+
+
+def file_states(connection: DuckDBPyConnection) -> pa.Table:
+    """Taken before a build, to tell afterwards which files it changed."""
+    is_built = has_table(connection, "main", "import_files")
+    nothing = "select 0 as file_id, '' as status, 0 as part_id limit 0"
+    return connection.sql(FILE_STATES if is_built else nothing).to_arrow_table()
+
+
+def read_summary(
+    connection: DuckDBPyConnection, earlier_states: pa.Table, failed_tests: list[str], is_dry: bool
+) -> dict[str, Any]:
+    connection.register("earlier_states", earlier_states)
+    connection.execute(SHOWN_FILES)
+    summary = fetch(connection, TOTALS)[0] | {"is_dry_run": is_dry}
+    if is_dry:
+        summary |= fetch(connection, DRY_RUN_TOTALS)[0]
+    queries = QUERIES | DRY_RUN_QUERIES if is_dry else QUERIES
+    return summary | {name: fetch(connection, sql) for name, sql in queries.items()} | {"failed_tests": failed_tests}

@@ -1,0 +1,64 @@
+"""Opens the warehouse, waiting while another process has it locked."""
+
+import os
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from firstparty.errors import ConfigError, WarehouseError
+
+DEFAULT_WAIT_SECONDS = 60
+SECONDS_BETWEEN_TRIES = 0.2
+# How DuckDB names the holder of a lock: on Unix, and on Windows.
+HOLDER = re.compile(r"(?:Conflicting lock is held|File is already open) in\s+(.*?\(PID \d+\)(?: by user \S*\w)?)", re.S)
+
+
+def connect(path: Path | str, say: Callable[[str], None], **options: Any) -> DuckDBPyConnection:
+    wait, started_at, has_said = _wait_seconds(), time.monotonic(), False
+    while True:
+        try:
+            return duckdb.connect(path, **options)
+        except duckdb.Error as error:
+            found = HOLDER.search(str(error))
+            if not found and "Could not set lock" not in str(error):
+                raise WarehouseError(str(error)) from None
+        locked = f"{path} is locked by {found[1] if found else 'another process'}."
+        if time.monotonic() - started_at >= wait:
+            raise WarehouseError(
+                f"{locked} Let that finish, or close it if it is a SQL client, and run this command again. "
+                f"To wait longer than {wait:g} s, set FIRSTPARTY_LOCK_WAIT."
+            )
+        if not has_said:
+            say(f"{locked} Waiting up to {wait:g} s.")
+            has_said = True
+        time.sleep(SECONDS_BETWEEN_TRIES)
+
+
+def connect_to_read(path: Path, say: Callable[[str], None]) -> DuckDBPyConnection:
+    connection = connect(path, say, read_only=True, config={"autoinstall_known_extensions": False})
+    connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+    return connection
+
+
+def fetch(connection: DuckDBPyConnection, sql: str, *parameters: Any) -> list[dict[str, Any]]:
+    return list(connection.sql(sql, params=parameters).to_arrow_table().to_pylist())
+
+
+def has_table(connection: DuckDBPyConnection, schema: str, name: str) -> bool:
+    query = """
+        select 1 from information_schema.tables
+        where table_catalog = current_database() and table_schema = ? and table_name = ?
+    """
+    return bool(connection.execute(query, [schema, name]).fetchall())
+
+
+def _wait_seconds() -> float:
+    text = os.environ.get("FIRSTPARTY_LOCK_WAIT", "").strip() or str(DEFAULT_WAIT_SECONDS)
+    if not re.fullmatch(r"\d*\.?\d+", text):
+        raise ConfigError([f"FIRSTPARTY_LOCK_WAIT: {text!r} is not a number of seconds, such as 600"])
+    return float(text)

@@ -1,0 +1,72 @@
+"""The throw-away copy of the warehouse in which a dry run builds."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import duckdb
+from duckdb import DuckDBPyConnection
+from filelock import FileLock
+
+from firstparty.errors import WarehouseError
+from firstparty.warehouse.opening import connect_to_read
+
+# What models/dry_run/ compares with, and the columns to stand in where a table has not been built.
+EARLIER_RESULTS = {
+    "profiles": ("*", "profile_id varchar"),
+    "profile_identifiers": ("*", "profile_id varchar, id_type varchar, id_value varchar"),
+    "profile_attributes": ("*", "profile_id varchar, attribute varchar, value varchar"),
+    "rejected_lines": ("* exclude (line)", "file_id bigint, archive_member varchar, line_number bigint"),
+}
+
+
+@contextmanager
+def scratch_folder(warehouse: Path) -> Iterator[Path]:
+    """It lies beside the warehouse, where there is room, and only its owner may enter it."""
+    with _explained(warehouse):
+        folder = tempfile.TemporaryDirectory(prefix=_prefix(warehouse), dir=warehouse.parent)
+    with folder, FileLock(Path(folder.name, "in_use"), thread_local=False):
+        yield Path(folder.name)
+
+
+def remove_abandoned(warehouse: Path) -> None:
+    """Removes the folders of dry runs that were killed."""
+    with suppress(OSError):
+        for folder in [path for path in warehouse.parent.iterdir() if path.name.startswith(_prefix(warehouse))]:
+            with suppress(OSError):  # such as the time-out on a folder that is in use
+                with FileLock(folder / "in_use", timeout=0):
+                    pass
+                shutil.rmtree(folder)
+
+
+def copy_warehouse(warehouse: Path, copy: Path, say: Callable[[str], None]) -> None:
+    if not warehouse.exists():
+        return
+    # A reader keeps writers out. The log goes first, because closing the other file may release that lock.
+    with connect_to_read(warehouse, say), _explained(warehouse):
+        with suppress(FileNotFoundError):
+            shutil.copyfile(f"{warehouse}.wal", f"{copy}.wal")
+        shutil.copyfile(warehouse, copy)
+
+
+def keep_earlier_results(connection: DuckDBPyConnection) -> None:
+    connection.execute("create schema earlier")
+    for table, (selection, columns) in EARLIER_RESULTS.items():
+        try:
+            connection.execute(f"create table earlier.{table} as select {selection} from main.{table}")
+        except (duckdb.CatalogException, duckdb.BinderException):
+            connection.execute(f"create table earlier.{table} ({columns})")
+
+
+@contextmanager
+def _explained(warehouse: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise WarehouseError(f"A dry run needs a copy of {warehouse} beside it: {error.strerror}.") from None
+
+
+def _prefix(warehouse: Path) -> str:
+    return f"{warehouse.name}.dry_run_"
