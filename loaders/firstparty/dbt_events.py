@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import duckdb
+from dbt.cli.exceptions import ResultExit
 from dbt_common.events.event_manager_client import add_callback_to_manager
 from dbt_common.invocation import get_invocation_id
 from duckdb import DuckDBPyConnection
@@ -27,6 +28,16 @@ class CancelledError(Exception):
 def stop_if_cancelled() -> None:
     if _cancelled.is_set():
         raise CancelledError("It was cancelled.")
+
+
+def exit_for_attention() -> None:
+    """Has dbt exit 1. Having failed to connect it would exit 2, which says that the call was wrong."""
+
+    def on_event(event: Any) -> None:
+        if event.info.name == "CommandCompleted":
+            raise ResultExit(None)
+
+    add_callback_to_manager(on_event)
 
 
 def follow(connection: DuckDBPyConnection, is_dry: bool, at_end: Callable[[], None]) -> None:

@@ -12,7 +12,6 @@ import duckdb
 import pyarrow as pa
 from dbt.adapters.duckdb.plugins import BasePlugin
 from dbt.adapters.events.logging import AdapterLogger
-from dbt.exceptions import FailFastError
 from dbt.flags import get_flags
 from dbt_common.exceptions import DbtRuntimeError
 from dbt_common.invocation import get_invocation_id
@@ -30,16 +29,11 @@ from firstparty.warehouse import opening, raw_format, scratch
 WRITING_COMMANDS = ("build", "run", "seed")
 
 
-class WarehouseUnavailableError(FailFastError):
-    """The one error that stops dbt at once and yet exits 1, which tells a scheduler that the call was right."""
-
-    type = "Warehouse"
-
-
 class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         self.original = Path(path) if (path := plugin_config.get("dry_run_of")) else None
         self.held = ExitStack()  # until dbt ends
+        self.refusal: str | None = None
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         """dbt-duckdb calls this just before it connects, so the wait for the lock is here."""
@@ -70,14 +64,19 @@ class Plugin(BasePlugin):
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        """dbt tries to connect once for each schema. The first refusal stands, or it would wait as many times."""
+        if self.refusal:
+            raise DbtRuntimeError(self.refusal)
         try:
             yield
+            return
         except ConfigError as error:
-            self.held.close()
-            raise DbtRuntimeError(f"Nothing was imported. Mend the configuration:\n{error}") from None
+            self.refusal = f"Nothing was imported. Mend the configuration:\n{error}"
         except (WarehouseError, OSError, duckdb.Error) as error:
-            self.held.close()
-            raise WarehouseUnavailableError(str(error)) from None
+            self.refusal = f"The warehouse cannot be opened: {error}"
+            dbt_events.exit_for_attention()
+        self.held.close()
+        raise DbtRuntimeError(self.refusal)
 
 
 def land_new_files(session: DuckDBPyConnection) -> pa.Table:

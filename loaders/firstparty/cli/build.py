@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+import textwrap
 import time
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -24,6 +26,7 @@ DBT = [sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli()"]
 # These test the models rather than the day's files, so they are left to a plain `dbt build`.
 TESTS_OF_THE_CODE = ["test_type:unit", "test_name:one_row_per"]
 LOADER_PREFIX = "firstparty adapter: "
+DBT_HEADING = re.compile(r"^ *(Encountered an error:|(Database|Runtime) Error|Python model failed:)\n", re.MULTILINE)
 SECONDS_BETWEEN_LOG_LINES = 10
 SECONDS_TO_STOP = 5
 
@@ -40,7 +43,8 @@ class Build:
 def run_build(folder: Path, request: Request) -> Build:
     command = [*DBT, "build", "--log-format", "json", "--log-level", "info", "--no-use-colors", "--no-quiet"]
     command += ["--project-dir", str(folder), "--profiles-dir", str(folder), "--exclude", *TESTS_OF_THE_CODE]
-    command += ["--target", "dry_run"] if request.is_dry else []
+    if request.is_dry:  # With a folder of its own, neither target makes dbt parse the other again.
+        command += ["--target", "dry_run", "--target-path", "target/dry_run"]
     environment = os.environ | request.as_environment() | {"FIRSTPARTY_WAREHOUSE": str(warehouse_path())}
     build = Build()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -76,9 +80,13 @@ def _read_log(process: subprocess.Popen[str], build: Build, display: "Display") 
 
 def _stop(process: subprocess.Popen[str]) -> None:
     """dbt records the cancellation first. Killing it after that loses nothing."""
-    process.terminate()
-    with suppress(subprocess.TimeoutExpired, KeyboardInterrupt):
-        process.communicate(timeout=SECONDS_TO_STOP)
+    with suppress(KeyboardInterrupt):
+        # Told again each second, because a signal that comes with another may wake the wrong thread.
+        for _ in range(SECONDS_TO_STOP):
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.communicate(timeout=1)
+                return
     process.kill()
 
 
@@ -95,7 +103,7 @@ def _follow(info: dict[str, Any], data: dict[str, Any], build: Build, display: "
     elif info["name"] == "MainEncounteredError" or (
         info["name"] == "RunResultError" and not info["msg"].lstrip().startswith("Got ")
     ):
-        build.errors.append(info["msg"].strip())
+        build.errors.append(textwrap.dedent(DBT_HEADING.sub("", info["msg"])).strip())
 
 
 class Display(Progress):
