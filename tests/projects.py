@@ -30,10 +30,11 @@ def caret(folder, **settings):
 
 
 class Project:
-    def __init__(self, folder, sample=False):
+    def __init__(self, folder, sample=False, is_there=False):
         self.folder = folder
-        made = CliRunner().invoke(main, ["init", str(folder), *([] if sample else ["--empty"])])
-        assert made.exit_code == 0, made.output
+        if not is_there:
+            made = CliRunner().invoke(main, ["init", str(folder), *([] if sample else ["--empty"])])
+            assert made.exit_code == 0, made.output
 
     def declare(self, **feeds):
         (self.folder / "feeds.yml").write_text(yaml.safe_dump({"feeds": feeds}, sort_keys=False))

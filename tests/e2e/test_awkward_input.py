@@ -156,6 +156,7 @@ def test_plain_dbt_builds_everything_and_then_fails_for_the_same_causes(project)
     results = json.loads((project.folder / "target/run_results.json").read_text())["results"]
     assert {result["unique_id"].split(".")[2] for result in results if result["status"] not in ("success", "pass")} == {
         "no_file_failed",
+        "no_delivery_is_held",
         "every_source_was_listed",
     }
     assert project.results() == before

@@ -1,6 +1,7 @@
 """The sample shop through plain dbt, with every dbt test."""
 
 import json
+import os
 import shutil
 from datetime import date
 from decimal import Decimal
@@ -100,9 +101,12 @@ def test_query_prints_a_table_or_json_and_cannot_write(shop):
     assert "does not exist" in shop.firstparty("query", "from profils", status=2).stderr
 
 
-def test_a_locked_warehouse_is_explained(shop):
+@pytest.mark.parametrize("command", [("firstparty", "run"), ("dbt", "build")])
+def test_a_warehouse_that_stays_locked_exits_1_and_names_the_holder(shop, command):
     with duckdb.connect(shop.folder / "warehouse.duckdb"):
-        assert "lock" in shop.firstparty("run", status=1).stderr
+        done = shop.command(*command, status=1, env=os.environ | {"FIRSTPARTY_LOCK_WAIT": "0.3"})
+    assert f"(PID {os.getpid()})" in done.stdout + done.stderr
+    assert (done.stdout + done.stderr).count("Waiting up to 0.3 s") == 1
 
 
 def test_init_overwrites_nothing(shop):

@@ -1,0 +1,64 @@
+"""Writes format_N.tar.xz: a small project with its files and its warehouse, as a release left them.
+
+Run it once when a release changes the format, and never again for that format:
+
+    PYTHONPATH=tests python tests/released/write.py PATH_TO_THAT_RELEASES_FIRSTPARTY
+"""
+
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+from projects import Project, caret, users
+
+LEFT_OUT = {"target", "logs", "docs", "README.md", ".user.yml"}
+
+
+def write(program, folder):
+    def run(*arguments):
+        assert subprocess.run([program, *arguments], cwd=folder).returncode in (0, 1)
+
+    run("init", ".", "--empty")
+    project = Project(folder, is_there=True)
+    project.declare(
+        crm=users("crm", ids={"customer_id": "id", "email": "email"}),
+        points=users("points", strategy="sum"),
+        whole=caret("whole", dated_folders=True, mode="snapshot"),
+        views=caret("views", kind="pages"),
+        sales=users("sales", kind="transactions", format="jsonl", dated_folders=True),
+        logins=users("logins", kind="user_matches"),
+    )
+    project.seed("field_rules", {"feed": "crm", "action": "keep", "source_field": "age", "cast_to": "integer"})
+    project.put("crm/1.csv", 'id,email,age,note\n,ana@example.com,30,"two\nlines"\nB,,old,\n')
+    project.put("points/1.csv", "id,points\nA,10\n")
+    project.put("whole/2026-03-01/a.txt", "".join(f"W{number}^day:1\n" for number in range(200)))
+    project.put("whole/2026-03-02/a.txt", "W1^day:wrong\n")
+    project.put("views/1.txt", "A^topic:boats\n")
+    project.put("sales/2026-03-01/a.jsonl", '{"id": "A", "txn_date": "2026-03-01", "txn_price": 2.5, "txn_qty": 2}')
+    project.put("logins/1.csv", "id,device_id,seen_at\nA,phone,2020-01-01\n")
+    run("run")
+
+    project.put("crm/2.csv", "id,email,age\nA,ana@example.com,31\n")
+    project.put("crm/3.csv", "id,age\nC,unknown\n")
+    project.put("points/2.csv", "id,points\nA,10\n")
+    project.put("whole/2026-03-02/a.txt", "W1^day:2\n")
+    project.put("whole/2026-03-03/a.txt", "W1^day:3\n")
+    project.put("whole/2026-03-03/b.txt.gz", "not gzip")
+    run("run")
+
+    [(version,)] = project.rows("from raw.format")
+    if version >= 2:
+        run("approve", "whole", "2026-03-02")
+        run("retract", "points", "2.csv")
+        project.put("crm/1.csv", "id,email,age\n,ana@example.com,29\nB,,old\n")
+        run("reload", "crm", "1.csv")
+    with tarfile.open(Path(__file__).with_name(f"format_{version}.tar.xz"), "x:xz") as archive:
+        for path in sorted(folder.iterdir()):
+            archive.add(path, path.name, filter=lambda member: None if member.name in LEFT_OUT else member)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        write(Path(sys.argv[1]).absolute(), Path(folder))
