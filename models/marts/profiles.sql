@@ -19,13 +19,21 @@ with ids as (
     group by ids.profile_key
 ),
 
+-- Looking for the name first makes a table of many columns several times quicker to build.
+named_fields as (
+    select *, [entry.field for entry in fields] as names
+    from {{ ref('int_profile_fields') }}
+),
+
 value_lists as (
     select
         {% for attribute in attributes %}
-            {{ values_of('fields', attribute.field) }} as values_{{ loop.index }},
+            case
+                when list_contains(names, {{ literal(attribute.field) }}) then {{ values_of('fields', attribute.field) }}
+            end as values_{{ loop.index }},
         {% endfor %}
         profile_key
-    from {{ ref('int_profile_fields') }}
+    from named_fields
 ),
 
 cells as (
