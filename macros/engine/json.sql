@@ -1,24 +1,53 @@
-{# A table of the scalars and empty arrays in a JSON text: leaf_position, path ('lines.price'), json_type, text. #}
-{% macro json_leaves(text) -%}
-    {{ return(adapter.dispatch('json_leaves', 'firstparty')(text)) }}
+{#
+    A table of the scalars and empty arrays in `objects(content_key, object)`: content_key, leaf_position,
+    path ('lines.price'), json_type, text.
+#}
+{% macro json_leaves(objects) -%}
+    {{ return(adapter.dispatch('json_leaves', 'firstparty')(objects)) }}
 {%- endmacro %}
 
-{% macro default__json_leaves(text) -%}
+{#
+    Each round replaces the objects and arrays of one level by their children. A child's `places` are its positions at
+    each level, and its `names` the keys that lead to it. A join to json_tree() would be shorter, but copies the whole
+    line for each of its leaves.
+#}
+{% macro default__json_leaves(objects) -%}
     (
+        with recursive nodes (content_key, places, names, node) as (
+            select content_key, cast([] as bigint[]), cast([] as varchar[]), cast(ltrim(object, ' ' || chr(9)) as varchar)
+            from {{ objects }}
+            union all
+            select
+                content_key,
+                list_append(places, place),
+                case when name is null then names else list_append(names, trim(name)) end,
+                cast(child as varchar)
+            from (
+                select
+                    content_key, places, names,
+                    unnest(keys) as name, unnest(children) as child, generate_subscripts(children, 1) as place
+                from (
+                    select
+                        *,
+                        case when starts_with(node, '{') then json_keys(node) end as keys,
+                        case when starts_with(node, '{') then node -> '$.*' else node -> '$[*]' end as children
+                    from nodes
+                    where starts_with(node, '{') or starts_with(node, '[')
+                )
+            )
+        )
+
         select
-            id as leaf_position,
-            -- The named steps of $.lines[0]."unit price" are lines and unit price.
-            array_to_string(
-                [
-                    trim(regexp_replace(step, '^"|"$|\\(.)', '\1', 'g'))
-                    for step in regexp_extract_all(fullkey, '\.("(?:[^"\\]|\\.)*"|[^.\[]+)', 1)
-                ],
-                '.'
-            ) as path,
-            case when type in ('BIGINT', 'UBIGINT', 'DOUBLE') then 'number' else lower(type) end as json_type,
-            atom ->> '$' as text
-        from json_tree({{ text }})
-        where type <> 'OBJECT' and (type <> 'ARRAY' or cast(value as varchar) = '[]')
+            content_key,
+            places as leaf_position,
+            array_to_string(names, '.') as path,
+            case
+                when json_type(node) in ('BIGINT', 'UBIGINT', 'DOUBLE') then 'number'
+                else lower(json_type(node))
+            end as json_type,
+            case when node <> '[]' then node ->> '$' end as text
+        from nodes
+        where node = '[]' or not (starts_with(node, '{') or starts_with(node, '['))
     )
 {%- endmacro %}
 

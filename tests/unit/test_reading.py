@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import random
 import tracemalloc
 
@@ -7,6 +8,7 @@ import pytest
 
 from firstparty.config.feeds import Feed
 from firstparty.errors import FileError
+from firstparty.formats.oversized import KEPT_CHARACTERS, cut_oversized
 from firstparty.formats.reading import read_records
 from firstparty.formats.text import MAX_LINE_LENGTH
 from projects import caret, users
@@ -140,3 +142,31 @@ def test_lines_keep_their_numbers_across_blocks_and_memory_stays_flat(tmp_path):
     tracemalloc.stop()
     assert others == [(20_001, "B^", True), (20_002, "C^", False)]
     assert peak < 20_000_000
+
+
+def wide(form, count):
+    """A record of so many fields, whose values and nesting look like more."""
+    if form == "caret":
+        return "A:1^" + ";;".join(f'k{number}:1:2, "a;b:""c;d:",5"' for number in range(count))
+    if form == "jsonl":
+        return json.dumps({f"k{number}": [{"a": '":1,"b":'}, {"a": []}, {"b": {}}] for number in range(count)})
+    return ",".join(['"a,b"' if form == "quoted" else "a"] * count)
+
+
+@pytest.mark.parametrize(
+    ("form", "whole", "oversized", "excess"),
+    [
+        *[(form, wide(form, 2000), wide(form, 2001), "width") for form in ["csv", "quoted", "caret", "jsonl"]],
+        ("caret", "é" * (MAX_LINE_LENGTH // 2), "é" * (MAX_LINE_LENGTH // 2) + "x", "length"),
+    ],
+    ids=["csv", "quoted", "caret", "jsonl", "bytes"],
+)
+def test_a_record_at_a_limit_stays_whole_and_one_past_it_is_cut(tmp_path, form, whole, oversized, excess):
+    settings = {"caret": caret("a"), "jsonl": users("a", format="jsonl")}.get(form, users("a", columns=["id"]))
+    feed = Feed.model_validate(settings)
+    texts = []
+    for text in [whole, oversized]:
+        (tmp_path / "file").write_bytes(text.encode())
+        header, records = read_records(tmp_path / "file", feed)
+        texts += [text for _, text, _ in cut_oversized(records, feed.format, header)]
+    assert texts == [whole, f"{oversized[: KEPT_CHARACTERS[excess]]}\nexcess: {excess}"]

@@ -46,7 +46,7 @@ class Dialect:
                     yield number, text, None
                 continue
             cells = self.cells(text)
-            if cells is None and self._ends_inside_quotes(text):
+            if cells is None and len(text) <= MAX_LINE_LENGTH and self._ends_inside_quotes(text):
                 following = self._until_quote_closes(iter(take, None))
                 joined = "".join(piece for _, piece in [line, *following]).rstrip("\r\n")
                 cells = self.cells(joined)

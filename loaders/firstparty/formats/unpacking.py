@@ -39,13 +39,13 @@ class Spool:
         return self
 
     def write(self, data: bytes) -> int:
-        self.count(len(data))
+        self.expect(len(data))
+        self.size += len(data)
         with self.parts[-1].path.open("ab") as file:
             return file.write(data)
 
-    def count(self, size: int) -> None:
-        self.size += size
-        if self.size > self.max_gb * 1e9:
+    def expect(self, size: int) -> None:
+        if self.size + size > self.max_gb * 1e9:
             raise FileError("too_large", f"It expands past {self.max_gb:g} GB. If that is right, raise `max_file_gb`.")
 
     # py7zr asks these of what it writes to.
@@ -70,6 +70,7 @@ def _lzo(packed: Path, spool: Spool) -> None:
 
 def _zip(packed: Path, spool: Spool) -> None:
     with zipfile.ZipFile(packed) as archive:
+        spool.expect(sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
             if not member.is_dir():
                 with archive.open(member) as file:
@@ -81,6 +82,7 @@ def _7z(packed: Path, spool: Any) -> None:
 
     # Given an open file, py7zr unpacks the members one after another, as the spool needs.
     with packed.open("rb") as file, py7zr.SevenZipFile(file) as archive:
+        spool.expect(sum(member.uncompressed for member in archive.list()))
         archive.extractall(factory=spool)
 
 
@@ -93,7 +95,7 @@ def unpack(packed: Path, name: str, compression: str, max_gb: float) -> list[Par
         compression = BY_ENDING.get(PurePosixPath(name).suffix.lower(), "none")
     spool = Spool(packed.parent, max_gb)
     if compression == "none":
-        spool.count(packed.stat().st_size)
+        spool.expect(packed.stat().st_size)
         return [Part(None, packed)]
     try:
         if packed.stat().st_size == 0:

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.config.feeds import Feed
 from firstparty.errors import FileError
 from firstparty.formats.delimited import Record
+from firstparty.formats.oversized import cut_oversized
 from firstparty.formats.reading import read_records
 from firstparty.formats.unpacking import Part
 from firstparty.landing import raw
@@ -26,7 +27,7 @@ def write_parts(
         part_id, total_before = raw.next_number(connection, "parts", "part_id"), total
         try:
             header, records = read_records(part.path, feed)
-            for batch in _batches(records):
+            for batch in _batches(cut_oversized(records, feed.format, header)):
                 connection.register("batch", batch)
                 connection.execute("insert into raw.lines select ?, line_number, line, cells from batch", [part_id])
                 total += len(batch)

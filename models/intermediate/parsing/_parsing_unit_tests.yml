@@ -134,7 +134,7 @@ unit_tests:
       - input: ref('int_csv_lines')
         rows:
           - {part_id: 1, fields: "[{field: a, value: n/a}, {field: b, value: N/A}]"}
-          - {part_id: 1, is_too_long: true}
+          - {part_id: 1, excess: length}
           - {part_id: 1, field_count: 2001}
       - {input: ref('int_caret_lines'), rows: []}
       - {input: ref('int_json_lines'), rows: [{part_id: 1, is_too_deep: true}]}

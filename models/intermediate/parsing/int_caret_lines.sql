@@ -7,7 +7,7 @@ with lines as (
     select
         content_key,
         part_id,
-        is_too_long,
+        excess,
         line,
         split_part(line, '^', 1) as id_text,
         substr(line, strpos(line, '^') + 1) as body,
@@ -20,7 +20,7 @@ pairs as (
     select
         *,
         case
-            when not is_well_formed then []
+            when not is_well_formed or excess is not null then []
             when contains(body, '"') then {{ regex_captures('body', caret_pattern('pair')) }}
             else list_filter(string_split(body, ';'), lambda pair: contains(pair, ':'))
         end as pairs
@@ -63,7 +63,7 @@ split_values as (
 select
     content_key,
     part_id,
-    is_too_long,
+    excess,
     len(pairs) as field_count,
     case when contains(line, '^') and not contains(id_text, '"') then {{ trimmed('id_text') }} end as caret_id,
     -- Entries are sorted, empty ones last. A repeated value counts once, and an empty one only if it stands alone.

@@ -6,7 +6,7 @@ with lines as (
     select
         lines.content_key,
         lines.part_id,
-        lines.is_too_long,
+        lines.excess,
         parts.header,
         lines.line = parts.header_line as repeats_header,
         -- The loaders give the cells of every well-formed record that holds a quote.
@@ -37,7 +37,7 @@ named as (
 select
     content_key,
     part_id,
-    is_too_long,
+    excess,
     len(cells) as field_count,
     -- The fields of a malformed record are a best guess. They serve only to tell whose record it was.
     [

@@ -6,7 +6,7 @@ with lines as (
     select
         content_key,
         part_id,
-        is_too_long,
+        excess,
         line,
         json_valid(line) and starts_with(ltrim(line, concat(' ', chr(9))), '{') as is_object,
         {{ is_nested_deeper('line', 32) }} as is_too_deep
@@ -24,7 +24,7 @@ readable_lines as (
 
 leaves as (
     select
-        readable_lines.content_key,
+        leaves.content_key,
         leaves.leaf_position,
         coalesce(nullif(leaves.path, ''), 'unnamed') as name,
         {{ trimmed('leaves.text') }} as value,
@@ -35,7 +35,7 @@ leaves as (
             when try_cast(leaves.text as bigint) is not null then 'integer'
             else 'string' -- such as a 23-digit id
         end as value_type
-    from readable_lines, {{ json_leaves('readable_lines.object') }} as leaves
+    from {{ json_leaves('readable_lines') }} as leaves
 ),
 
 fields as (
@@ -51,7 +51,7 @@ fields as (
 select
     lines.content_key,
     lines.part_id,
-    lines.is_too_long,
+    lines.excess,
     lines.is_too_deep,
     fields.field_count,
     coalesce(fields.fields, []) as fields,

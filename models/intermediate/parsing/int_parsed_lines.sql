@@ -23,9 +23,10 @@ select
         ]
     end as fields,
     case
-        when parsed.is_too_long then { 'reason': 'line_too_long', 'message': 'The line is longer than 1 MiB.' }
+        when parsed.excess = 'length' then { 'reason': 'line_too_long', 'message': 'The line is longer than 1 MiB.' }
         when parsed.is_too_deep then { 'reason': 'line_too_long', 'message': 'The JSON is nested deeper than 32.' }
-        when parsed.field_count > 2000 then { 'reason': 'line_too_long', 'message': 'The line has over 2,000 fields.' }
+        when parsed.excess = 'width' or parsed.field_count > 2000
+            then { 'reason': 'line_too_long', 'message': 'The line has over 2,000 fields.' }
         when parsed.fault is not null then { 'reason': 'malformed_line', 'message': parsed.fault }
     end as fault
 from parsed

@@ -18,9 +18,14 @@ select
     parts.part_id,
     parts.format,
     lines.cells,
-    strlen(lines.line) > 1048576 as is_too_long,
-    -- The start of a line that is too long is still read, for its id.
-    case when is_too_long then left(lines.line, 10000) else lines.line end as line
+    -- The loaders keep only the start of a line that is too long or too wide, and add which it was.
+    case
+        when strlen(lines.line) > 1048576 or ends_with(lines.line, concat(chr(10), 'excess: length')) then 'length'
+        when ends_with(lines.line, concat(chr(10), 'excess: width')) then 'width'
+    end as excess,
+    -- That start is still read, for its id.
+    case when excess is null then lines.line else left({{ regex_remove('lines.line', '\\nexcess: \\w+$') }}, 10000) end
+        as line
 from {{ source('raw', 'lines') }} as lines
 inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
 inner join first_lines on {{ line_order('lines.part_id', 'lines.line_number') }} = first_lines.record_id

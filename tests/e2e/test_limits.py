@@ -1,0 +1,118 @@
+"""One build over lines and files that are far past the limits, and some that are just within them."""
+
+import json
+import sys
+from pathlib import Path
+
+import pytest
+from isal import igzip
+
+from packing import pack_gzip
+from projects import Project, caret, users
+
+FORMATS = ["csv", "caret", "jsonl"]
+TOO_LONG, TOO_WIDE, TOO_DEEP = "longer than 1 MiB", "over 2,000 fields", "nested deeper than 32"
+# Each feed, named kind_format, has so many bad lines, whose message has these words.
+OVERSIZED = {
+    **{f"long_{form}": (1, TOO_LONG) for form in FORMATS},
+    **{f"wide_{form}": (1, TOO_WIDE) for form in FORMATS},
+    **{f"many_{form}": (1000, TOO_WIDE) for form in FORMATS},
+    "quoted_csv": (1, TOO_WIDE),
+    "unclosed_csv": (1, TOO_LONG),
+    "deep_jsonl": (2, TOO_DEEP),
+}
+
+
+def line(form, id_value, fields):
+    if form == "csv":
+        return ",".join([id_value, *fields.values()]) + "\n"
+    if form == "caret":
+        return f"{id_value}^{';'.join(f'{name}:{value}' for name, value in fields.items())}\n"
+    return json.dumps({"id": id_value} | fields, separators=(",", ":"), ensure_ascii=False) + "\n"
+
+
+def numbered(count, value="1"):
+    """With names so short that 100,000 of them can stay under 1 MiB."""
+    return {chr(0x4E00 + number) if number < 20_000 else chr(0x20000 + number): value for number in range(count)}
+
+
+def write_oversized(file, kind, form):
+    if kind == "long":
+        start, end = line(form, "X", {"k": "@"}).split("@")
+        file.writelines([start, *["x" * 1_000_000] * 500, end])
+    elif kind == "many":
+        one = line(form, "@", numbered(4000))
+        file.writelines(one.replace("@", f"X{number}") for number in range(1000))
+    elif kind == "deep":
+        for opening, closing in [("[", "]"), ('{"":', "}")]:
+            file.write(f'{{"id":"X","k":{opening * 150_000}1{closing * 150_000}}}\n')
+    elif kind == "unclosed":
+        file.write(f'X,"{"x" * 3_000_000}\n')
+    else:
+        file.write(line(form, "X", numbered(100_000, '"1"' if kind == "quoted" else "")))
+
+
+def peak_bytes_of_build(project):
+    command = [Path(sys.executable).with_name("dbt"), "build", "--exclude", "test_type:unit", "no_file_failed"]
+    # A process inherits the peak of the one that starts it, so a small one stands between this and the build.
+    measure = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    done = project.command("python", "-c", measure, *command)
+    return int(done.stdout.split()[-1]) * (1 if sys.platform == "darwin" else 1024)
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("limits"))
+    feeds = {"wide_header": users("wide_header"), "expanding": users("expanding", max_file_gb=0.1)}
+    for feed in OVERSIZED:
+        kind, form = feed.split("_")
+        feeds[feed] = (caret(feed) if form == "caret" else users(feed, format=form)) | {"max_rejected_share": 1}
+        with igzip.open(project.put(f"{feed}/a.gz", b""), "wt", encoding="utf-8") as file:
+            file.write(("id,k\n" if form == "csv" else "") + line(form, f"{feed}_before", {"k": "1"}))
+            write_oversized(file, kind, form)
+            file.write(line(form, f"{feed}_after", {"k": "2"}))
+    project.declare(**feeds, full_jsonl=users("full_jsonl", format="jsonl"))
+
+    project.put("wide_header/a.csv", f"id,{','.join(numbered(100_000))}\n" + line("csv", "X", numbered(100_000)))
+    project.put("expanding/a.csv.gz", pack_gzip(b"id,k\nX,1\n") + pack_gzip(b"x" * 1_000_000) * 5000)
+    for feed in ["wide_header", "expanding"]:
+        project.put(f"{feed}/b.csv", f"id,k\n{feed},1\n")
+    project.put("full_jsonl/a.jsonl", line("jsonl", "full", {"rows": [{"n": number} for number in range(50_000)]}))
+    project.peak_bytes = peak_bytes_of_build(project)
+    return project
+
+
+@pytest.mark.parametrize("feed", OVERSIZED)
+def test_an_oversized_line_is_rejected_and_its_neighbours_are_imported(project, feed):
+    count, words = OVERSIZED[feed]
+    first = 3 if feed.endswith("csv") else 2
+    query = "select line_number, reason, contains(message, ?), length(line) from rejected_lines where feed = ?"
+    assert set(project.rows(query, words, feed)) == {(first + at, "line_too_long", True, 1000) for at in range(count)}
+    assert (project.attributes(f"{feed}_before"), project.attributes(f"{feed}_after")) == ({"k": "1"}, {"k": "2"})
+
+
+@pytest.mark.parametrize(
+    ("feed", "reason", "words"),
+    [("wide_header", "bad_header", "over 2,000 columns"), ("expanding", "too_large", "`max_file_gb`")],
+)
+def test_an_oversized_file_fails_and_the_next_is_imported(project, feed, reason, words):
+    query = "select reason, contains(message, ?) from import_files where feed = ? and status = 'failed'"
+    assert project.rows(query, words, feed) == [(reason, True)]
+    assert project.attributes(feed) == {"k": "1"}
+
+
+def test_what_is_refused_makes_no_profile_but_is_still_known_by_its_id(project):
+    assert project.rows("select id_value from profile_identifiers where id_value like 'X%'") == []
+    query = "select distinct left(ids[1].id_value, 1) from intermediate.int_records where not is_accepted"
+    assert project.rows(query) == [("X",)]
+
+
+def test_many_values_of_one_field_are_not_many_fields(project):
+    assert project.rows("select count(*) from profile_attributes where attribute = 'rows.n'") == [(50_000,)]
+
+
+def test_the_build_stays_under_a_gigabyte(project):
+    assert 1e8 < project.peak_bytes < 1e9
