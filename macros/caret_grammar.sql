@@ -39,7 +39,7 @@
     {%- set bad_pair = regex_remove(body, caret_pattern('good_pairs')) -%}
     {%- set bad_value = regex_remove(bad_pair, caret_pattern('good_values')) -%}
     case
-        when not contains({{ line }}, '^') then 'There is no ^ after the id.'
+        when not contains({{ line }}, '^') then 'There is no ^ after the id. If no line has one, see the feed''s `format`.'
         when contains({{ id_text }}, '"') then 'The id holds a quote.'
         when starts_with(trim({{ bad_pair }}), ':') then 'A pair has no name before its colon.'
         when {{ is_shaped(bad_pair, literal('[^:;^]*(;.*)?')) }} then 'A pair has no colon between name and value.'

@@ -2,12 +2,20 @@
 
 import gzip
 import io
+import stat
 import struct
 import zipfile
 import zlib
 
 import py7zr
 from lzallright import LZOCompressor
+
+
+class Link(str):
+    """A member that is a symbolic link to this path."""
+
+
+LINK_MODE = (stat.S_IFLNK | 0o777) << 16
 
 
 def pack_gzip(data):
@@ -19,6 +27,8 @@ def pack_zip(**members):
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, data in members.items():
             archive.writestr(name, data)
+            if isinstance(data, Link):
+                archive.getinfo(name).external_attr = LINK_MODE
     return buffer.getvalue()
 
 
@@ -26,7 +36,11 @@ def pack_7z(password=None, **members):
     buffer = io.BytesIO()
     with py7zr.SevenZipFile(buffer, "w", password=password) as archive:
         for name, data in members.items():
-            archive.writestr(data, name)
+            archive.writestr(data, "member")
+            entry = archive.header.files_info.files[-1]
+            entry["filename"] = name  # writestr refuses some names that other programs write
+            if isinstance(data, Link):
+                entry["attributes"] = LINK_MODE | 0x8000  # which says that the upper half is a Unix mode
     return buffer.getvalue()
 
 

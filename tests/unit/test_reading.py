@@ -40,6 +40,8 @@ def read(tmp_path):
         "Customers, March\nid;city\n1;Oslo\n2;Lyon\n",
         '"Customers, March",\nid,city\n1,Oslo\n2,Lyon\n',
         "sep=;\nid;city\n1;Oslo\n2;Lyon\n",
+        '\ufeff"SEP=:"\r\nid:city\r\n1:Oslo\r\n2:Lyon\r\n',
+        "sep=\t\nid\tcity\n1\tOslo\n2\tLyon\n",
         "\n" * 500 + "id,city\n1,Oslo\n2,Lyon\n",
     ],
 )
@@ -61,6 +63,8 @@ def test_ways_of_saving_a_table_read_alike(read, text):
         ("ID\nid,city\n1,Oslo\n", ["id", "city"]),
         ("id,,\n1,,\n2,note,\n3,note,\n", ["id", "", ""]),
         ("id\n1,x\n2,y\n", ["id"]),
+        ("sep=;\nid\nA\n", ["id"]),
+        ("sep=;\nid;a,b\n1;2,3\n", ["id", "a,b"]),
     ],
 )
 def test_the_header_is_told_from_titles_and_rows(read, text, names):
@@ -98,14 +102,16 @@ def test_a_ragged_record_of_several_lines_stays_one_record(read):
 
 def test_a_file_of_one_column_is_split_at_commas(read):
     assert read("id\nA;B\nC,D\n")[1] == [(2, ["A;B"]), (3, ["C", "D"])]
+    assert read("A;B\nC,D\n", columns=["id"])[1] == [(1, ["A;B"]), (2, ["C", "D"])]
 
 
 def test_settings_name_the_columns_and_pass_over_lines(read):
     assert read("made by, a robot\n1;x\n", columns=["id", "a"], skip_lines=1) == (["id", "a"], [(2, ["1", "x"])])
+    assert read("sep=;\n1;x\n", columns=["id", "a"]) == (["id", "a"], [(2, ["1", "x"])])
     assert read("id:a\n1:x,y\n", delimiter=":") == (["id", "a"], [(2, ["1", "x,y"])])
 
 
-@pytest.mark.parametrize("text", ["", "\n\n", ";;\n"])
+@pytest.mark.parametrize("text", ["", "\n\n", ";;\n", "sep=;\n"])
 def test_an_empty_file_has_no_records(read, text):
     assert read(text) == (None, [])
 

@@ -4,7 +4,7 @@ import pytest
 
 from firstparty.errors import FileError
 from firstparty.formats.unpacking import unpack
-from packing import pack_7z, pack_gzip, pack_lzop, pack_zip
+from packing import Link, pack_7z, pack_gzip, pack_lzop, pack_zip
 from projects import CHECKOUT
 
 TEXT = b"".join(b"U%d^tier:gold\n" % number for number in range(500))
@@ -79,9 +79,26 @@ def test_members_come_by_name_without_system_files(read, name, pack):
     assert read(name, pack(**members)) == [("_a.csv", b"1"), ("b.csv", b"2"), ("sub/c.csv", b"3")]
 
 
-def test_a_members_name_is_never_a_path(read, tmp_path):
-    assert read("a.zip", pack_zip(**{"../escaped": b"1"})) == [("../escaped", b"1")]
-    assert not (tmp_path.parent / "escaped").exists()
+@pytest.mark.parametrize(("name", "pack"), [("a.zip", pack_zip), ("a.7z", pack_7z)])
+@pytest.mark.parametrize("member", ["../escaped", "sub/../../escaped", "{outside}/escaped", "fetched", "part_1"])
+def test_a_members_name_is_never_a_path(tmp_path, monkeypatch, name, pack, member):
+    packed = tmp_path / "scratch/fetched"
+    packed.parent.mkdir()
+    monkeypatch.chdir(packed.parent)
+    packed.write_bytes(pack(**{member.format(outside=tmp_path): b"1", "z": b"2"}))
+    if name == "a.7z" and ".." in member:
+        with pytest.raises(FileError, match="escaped"):
+            unpack(packed, name, "auto", 1)
+    else:
+        assert [part.path.read_bytes() for part in unpack(packed, name, "auto", 1)] == [b"1", b"2"]
+    assert {path.name for path in tmp_path.rglob("*")} <= {"scratch", "fetched", "part_0", "part_1"}
+
+
+@pytest.mark.parametrize(("name", "pack"), [("a.zip", pack_zip), ("a.7z", pack_7z)])
+def test_a_symbolic_link_is_neither_made_nor_followed(read, tmp_path, name, pack):
+    (tmp_path / "target").write_text("not for import")
+    assert read(name, pack(link=Link("target"))) == [("link", b"target")]
+    assert not any(path.is_symlink() for path in tmp_path.rglob("*"))
 
 
 def test_an_encrypted_archive_says_so(read):

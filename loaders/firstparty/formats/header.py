@@ -60,7 +60,9 @@ def find_header(sample: list[Line], feed: Feed) -> Header | None:
     if not all(reading.rows for reading in readings):
         return None
     if columns := feed.columns:
-        return Header(max(readings, key=lambda reading: reading.widths.count(len(columns))).dialect, columns)
+        # Any delimiter that is not there would fit one column, so that leaves the first.
+        candidates = readings if len(columns) > 1 else readings[:1]
+        return Header(max(candidates, key=lambda reading: reading.widths.count(len(columns))).dialect, columns)
 
     best, *others = sorted(readings, key=Reading.fit, reverse=True)
     position = best.header_position()

@@ -1,5 +1,6 @@
 """Opens one text file as its feed describes it."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, dropwhile, islice
 from pathlib import Path
@@ -10,6 +11,7 @@ from firstparty.formats.header import DELIMITERS, Header, find_header
 from firstparty.formats.text import MAX_LINE_LENGTH, Line, read_lines
 
 SAMPLE_LINES = 200
+EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[\s,;]*', re.IGNORECASE)
 
 
 def read_records(path: Path, feed: Feed) -> tuple[Header | None, Iterator[Record]]:
@@ -20,6 +22,8 @@ def read_records(path: Path, feed: Feed) -> tuple[Header | None, Iterator[Record
 
     filled_lines = dropwhile(lambda line: not line[1].strip((feed.delimiter or DELIMITERS) + ' "\r\n'), lines)
     sample = _sample(filled_lines)
+    if sample and (hint := EXCEL_HINT.fullmatch(sample[0][1])):
+        sample, feed = sample[1:], feed.model_copy(update={"delimiter": feed.delimiter or hint[1]})
     header = find_header(sample, feed)
     if header is None:
         return None, iter(())

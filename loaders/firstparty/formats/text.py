@@ -1,5 +1,6 @@
 """Decodes a file into numbered physical lines, a block at a time."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from itertools import chain
@@ -17,7 +18,12 @@ Line = tuple[int, str]  # the number, from 1, and the text with its line end
 
 
 def read_lines(path: Path, encoding: str) -> Iterator[Line]:
-    return enumerate(chain.from_iterable(_blocks(path, _guess(path) if encoding == "auto" else encoding)), 1)
+    encoding = _guess(path) if encoding == "auto" else encoding
+    with path.open("rb") as file:
+        # A one-byte encoding would take the mark for letters, and garble every accent after it.
+        if file.read(3) == codecs.BOM_UTF8 and not codecs.lookup(encoding).name.startswith("utf-8"):
+            raise FileError("wrong_encoding", f"Its byte order mark says utf-8, not {encoding}. Set `encoding`.")
+    return enumerate(chain.from_iterable(_blocks(path, encoding)), 1)
 
 
 def _blocks(path: Path, encoding: str) -> Iterator[list[str]]:

@@ -15,6 +15,7 @@ from firstparty.formats import lzop
 
 BY_ENDING = {".gz": "gzip", ".gzip": "gzip", ".lzo": "lzo", ".7z": "7z", ".zip": "zip"}
 CHUNK_BYTES = 1 << 20
+WORKBOOK_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml"}  # Excel's and OpenDocument's files are zip archives
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def _lzo(packed: Path, spool: Spool) -> None:
 
 def _zip(packed: Path, spool: Spool) -> None:
     with zipfile.ZipFile(packed) as archive:
+        if WORKBOOK_MEMBERS.intersection(archive.namelist()):
+            raise FileError("wrong_encoding", "It is a workbook or another office document, not text. Save it as CSV.")
         spool.expect(sum(member.file_size for member in archive.infolist()))
         for member in archive.infolist():
             if not member.is_dir():

@@ -51,7 +51,8 @@ select
     null as field,
     coalesce(
         string_agg(ids.why_ignored, ' ' order by ids.id_rank, ids.id_value),
-        'The line has no id in ' || max(id_fields.names) || '. See the feed''s `ids`.',
+        'The line has no id in ' || max(id_fields.names)
+        || '. If no line has one, see the feed''s `ids`, `format`, `delimiter`, `skip_lines` and `columns`.',
         'The line has no id before its ^.'
     ) as message
 from lines_without_id

@@ -52,7 +52,7 @@ unit_tests:
           - {format: caret, line: 'F^k:"1"^m:2'}
     expect:
       rows:
-        - {caret_id: null, fault: There is no ^ after the id.}
+        - {caret_id: null, fault: "There is no ^ after the id. If no line has one, see the feed's `format`."}
         - {caret_id: null, fault: The id holds a quote.}
         - {caret_id: B, fault: A pair has no name before its colon.}
         - {caret_id: C, fault: A pair has no colon between name and value.}
@@ -88,7 +88,7 @@ unit_tests:
       rows:
         - fault: >-
             The number of cells is 2 in this row and 3 in the header.
-            If that goes for every row, see the feed's `delimiter` and `skip_lines`.
+            If that goes for every row, see the feed's `delimiter`, `skip_lines` and `format`.
         - fault: A quote is never closed, or text follows a closing quote.
         - fault: The line repeats the header.
 
@@ -126,7 +126,9 @@ unit_tests:
     expect:
       rows:
         - fields: "[{field: id, value: A, value_type: string, name: id}]"
-          fault: The line is not one whole JSON object. Save one to a line, with no array around them.
+          fault: >-
+            The line is not one whole JSON object. Save one to a line, with no array around them.
+            If the file is not JSON, see the feed's `format`.
 
   - name: null_values_mean_no_value_and_oversized_lines_are_rejected
     model: int_parsed_lines
@@ -143,6 +145,6 @@ unit_tests:
     expect:
       rows:
         - {fields: "[{field: a, value: NULL}, {field: b, value: N/A}]", fault: null}
-        - {fields: null, fault: "{reason: line_too_long, message: 'The line is longer than 1 MiB.'}"}
+        - {fields: null, fault: "{reason: line_too_long, message: 'The line is longer than 1 MiB. Save one record to a line.'}"}
         - {fields: null, fault: "{reason: line_too_long, message: 'The line has over 2,000 fields.'}"}
         - {fields: null, fault: "{reason: line_too_long, message: 'The JSON is nested deeper than 32.'}"}

@@ -50,7 +50,7 @@ select
         when len(cells) <> len(header)
             then concat(
                 'The number of cells is ', len(cells), ' in this row and ', len(header), ' in the header. ',
-                'If that goes for every row, see the feed''s `delimiter` and `skip_lines`.'
+                'If that goes for every row, see the feed''s `delimiter`, `skip_lines` and `format`.'
             )
     end as fault
 from named

@@ -57,7 +57,10 @@ select
     coalesce(fields.fields, []) as fields,
     case
         when not lines.is_object
-            then 'The line is not one whole JSON object. Save one to a line, with no array around them.'
+            then concat(
+                'The line is not one whole JSON object. Save one to a line, with no array around them. ',
+                'If the file is not JSON, see the feed''s `format`.'
+            )
     end as fault
 from lines
 left join fields on lines.content_key = fields.content_key

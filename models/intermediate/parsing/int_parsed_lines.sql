@@ -23,7 +23,8 @@ select
         ]
     end as fields,
     case
-        when parsed.excess = 'length' then { 'reason': 'line_too_long', 'message': 'The line is longer than 1 MiB.' }
+        when parsed.excess = 'length'
+            then { 'reason': 'line_too_long', 'message': 'The line is longer than 1 MiB. Save one record to a line.' }
         when parsed.is_too_deep then { 'reason': 'line_too_long', 'message': 'The JSON is nested deeper than 32.' }
         when parsed.excess = 'width' or parsed.field_count > 2000
             then { 'reason': 'line_too_long', 'message': 'The line has over 2,000 fields.' }
