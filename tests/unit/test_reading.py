@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import random
 import tracemalloc
 
@@ -7,6 +8,7 @@ import pytest
 
 from firstparty.config.feeds import Feed
 from firstparty.errors import FileError
+from firstparty.formats.oversized import KEPT_CHARACTERS, cut_oversized
 from firstparty.formats.reading import read_records
 from firstparty.formats.text import MAX_LINE_LENGTH
 from projects import caret, users
@@ -38,6 +40,8 @@ def read(tmp_path):
         "Customers, March\nid;city\n1;Oslo\n2;Lyon\n",
         '"Customers, March",\nid,city\n1,Oslo\n2,Lyon\n',
         "sep=;\nid;city\n1;Oslo\n2;Lyon\n",
+        '\ufeff"SEP=:"\r\nid:city\r\n1:Oslo\r\n2:Lyon\r\n',
+        "sep=\t\nid\tcity\n1\tOslo\n2\tLyon\n",
         "\n" * 500 + "id,city\n1,Oslo\n2,Lyon\n",
     ],
 )
@@ -59,6 +63,8 @@ def test_ways_of_saving_a_table_read_alike(read, text):
         ("ID\nid,city\n1,Oslo\n", ["id", "city"]),
         ("id,,\n1,,\n2,note,\n3,note,\n", ["id", "", ""]),
         ("id\n1,x\n2,y\n", ["id"]),
+        ("sep=;\nid\nA\n", ["id"]),
+        ("sep=;\nid;a,b\n1;2,3\n", ["id", "a,b"]),
     ],
 )
 def test_the_header_is_told_from_titles_and_rows(read, text, names):
@@ -96,14 +102,16 @@ def test_a_ragged_record_of_several_lines_stays_one_record(read):
 
 def test_a_file_of_one_column_is_split_at_commas(read):
     assert read("id\nA;B\nC,D\n")[1] == [(2, ["A;B"]), (3, ["C", "D"])]
+    assert read("A;B\nC,D\n", columns=["id"])[1] == [(1, ["A;B"]), (2, ["C", "D"])]
 
 
 def test_settings_name_the_columns_and_pass_over_lines(read):
     assert read("made by, a robot\n1;x\n", columns=["id", "a"], skip_lines=1) == (["id", "a"], [(2, ["1", "x"])])
+    assert read("sep=;\n1;x\n", columns=["id", "a"]) == (["id", "a"], [(2, ["1", "x"])])
     assert read("id:a\n1:x,y\n", delimiter=":") == (["id", "a"], [(2, ["1", "x,y"])])
 
 
-@pytest.mark.parametrize("text", ["", "\n\n", ";;\n"])
+@pytest.mark.parametrize("text", ["", "\n\n", ";;\n", "sep=;\n"])
 def test_an_empty_file_has_no_records(read, text):
     assert read(text) == (None, [])
 
@@ -140,3 +148,31 @@ def test_lines_keep_their_numbers_across_blocks_and_memory_stays_flat(tmp_path):
     tracemalloc.stop()
     assert others == [(20_001, "B^", True), (20_002, "C^", False)]
     assert peak < 20_000_000
+
+
+def wide(form, count):
+    """A record of so many fields, whose values and nesting look like more."""
+    if form == "caret":
+        return "A:1^" + ";;".join(f'k{number}:1:2, "a;b:""c;d:",5"' for number in range(count))
+    if form == "jsonl":
+        return json.dumps({f"k{number}": [{"a": '":1,"b":'}, {"a": []}, {"b": {}}] for number in range(count)})
+    return ",".join(['"a,b"' if form == "quoted" else "a"] * count)
+
+
+@pytest.mark.parametrize(
+    ("form", "whole", "oversized", "excess"),
+    [
+        *[(form, wide(form, 2000), wide(form, 2001), "width") for form in ["csv", "quoted", "caret", "jsonl"]],
+        ("caret", "é" * (MAX_LINE_LENGTH // 2), "é" * (MAX_LINE_LENGTH // 2) + "x", "length"),
+    ],
+    ids=["csv", "quoted", "caret", "jsonl", "bytes"],
+)
+def test_a_record_at_a_limit_stays_whole_and_one_past_it_is_cut(tmp_path, form, whole, oversized, excess):
+    settings = {"caret": caret("a"), "jsonl": users("a", format="jsonl")}.get(form, users("a", columns=["id"]))
+    feed = Feed.model_validate(settings)
+    texts = []
+    for text in [whole, oversized]:
+        (tmp_path / "file").write_bytes(text.encode())
+        header, records = read_records(tmp_path / "file", feed)
+        texts += [text for _, text, _ in cut_oversized(records, feed.format, header)]
+    assert texts == [whole, f"{oversized[: KEPT_CHARACTERS[excess]]}\nexcess: {excess}"]

@@ -6,7 +6,7 @@ with lines as (
     select
         lines.content_key,
         lines.part_id,
-        lines.is_too_long,
+        lines.excess,
         parts.header,
         lines.line = parts.header_line as repeats_header,
         -- The loaders give the cells of every well-formed record that holds a quote.
@@ -37,7 +37,7 @@ named as (
 select
     content_key,
     part_id,
-    is_too_long,
+    excess,
     len(cells) as field_count,
     -- The fields of a malformed record are a best guess. They serve only to tell whose record it was.
     [
@@ -50,7 +50,7 @@ select
         when len(cells) <> len(header)
             then concat(
                 'The number of cells is ', len(cells), ' in this row and ', len(header), ' in the header. ',
-                'If that goes for every row, see the feed''s `delimiter` and `skip_lines`.'
+                'If that goes for every row, see the feed''s `delimiter`, `skip_lines` and `format`.'
             )
     end as fault
 from named
