@@ -1,0 +1,246 @@
+"""Makes up histories: what the senders of some feeds, and the person who runs them, do from run to run.
+
+A history has people and attribute names of its own, so many fit into one project.
+A new kind of feed needs an entry in KINDS, and a new thing that can happen needs one in Sender.act.
+"""
+
+import gzip
+import json
+from collections import Counter
+from copy import deepcopy
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from random import Random
+
+FIRST_DAY = date(2026, 3, 10)
+FORMATS = ["csv", "caret", "jsonl"]
+LAYOUTS = [{"dated_folders": True}, {"file_order": "name"}, {"file_order": "modified"}]
+STRATEGIES = ["set", "set_or_clear", "set_if_empty", "add", "sum"]
+
+
+def attributes(sender, day):
+    pick, history = sender.random.choice, sender.history
+    return {f"{history}_tier": pick(["G", "S", "B", ""]), f"{history}_score": pick([1, 2, 5, 2.5, ""])}
+
+
+def transaction(sender, day):
+    pick = sender.random.choice
+    return attributes(sender, day) | {"txn_date": str(day), "txn_price": pick([3, 9.99]), "txn_qty": pick([1, 2])}
+
+
+def match(sender, day):
+    pick = sender.random.choice
+    # Under `file_order: name` the default is the time of the run, which no two projects share.
+    has_time = sender.settings.get("file_order") == "name" or pick([True, False])
+    return {"device_id": f"{sender.history}-d{pick(range(6))}", "seen_at": f"{day}T10:00:00Z" if has_time else ""}
+
+
+# For each kind: what makes a record's fields, and the settings of its feeds, of which each history has one each.
+KINDS = {
+    "users": (attributes, [{"mode": mode} for mode in ["incremental", "changes", "replace", "snapshot", "snapshot"]]),
+    "pages": (attributes, [{}]),
+    "transactions": (transaction, [{"max_txn_age_days": 10}]),
+    "user_matches": (match, [{}]),
+}
+
+
+@dataclass(frozen=True)
+class File:
+    feed: str
+    name: str
+    day: date
+    modified: datetime
+    content: bytes
+    is_broken: bool
+    lands: bool  # for certain, in the run that lists it
+    is_mistake: bool  # it will be retracted for good
+
+
+@dataclass
+class Run:
+    """In this order: the configuration changes, files are reloaded, files come and land, decisions are taken."""
+
+    feeds: dict = field(default_factory=dict)
+    seeds: dict = field(default_factory=dict)
+    reloads: list = field(default_factory=list)  # (feed, the new version to read by name, or None for all files)
+    files: list = field(default_factory=list)
+    decisions: list = field(default_factory=list)  # (command, file)
+
+
+class Sender:
+    """One feed, through all the runs."""
+
+    def __init__(self, name, history, settings, random, runs):
+        self.name, self.history, self.settings, self.random, self.runs = name, history, settings, random, runs
+        self.is_dated, self.is_snapshot = "dated_folders" in settings, settings.get("mode") == "snapshot"
+        self.takes_versions = self.is_dated or settings.get("changed_files") == "import"
+        self.latest, self.busy_until = {}, {}  # by file name
+        self.now, self.sent_count, self.day = 0, 0, FIRST_DAY
+        self.tier = {"feed": name, "action": "keep", "source_field": f"{history}_tier", "mapping": history}
+        self.score = {"feed": name, "action": "keep", "source_field": f"{history}_score"}
+
+    def act(self):
+        """Does one thing, and returns its name."""
+        pick, run = self.random.choice, self.runs[self.now]
+        free = [file for name, file in self.latest.items() if self.busy_until[name] < self.now]
+        sound = [file for file in free if file.lands and not file.is_mistake]
+        broken = [file for file in free if file.is_broken]
+        counts_twice = self.settings["kind"] == "transactions" or self.settings.get("mode") == "incremental"
+        things = {  # each with its weight
+            "next delivery": (4, lambda: self.send(self.next_day())),
+            "out-of-order file": (2, lambda: self.send(self.day - timedelta(pick([1, 3, 5])))),
+            "late part": (self.is_dated and free and 3, lambda: self.send(pick(free).day)),
+            "new version": (free and 3, lambda: self.send(old=pick(free))),
+            "broken file": (1 + 2 * self.is_snapshot * self.is_dated, lambda: self.send(self.day, is_broken=True)),
+            "broken version": (sound and 1, lambda: self.send(old=pick(sound), is_broken=True)),
+            "mended file": (broken and 5, lambda: self.send(old=pick(broken))),
+            "duplicate": (sound and 1 + 4 * counts_twice, lambda: self.send(self.next_day(), copy_of=pick(sound))),
+            "empty file": (0.3 + 2 * self.is_snapshot, lambda: self.send(self.next_day(), line_count=0)),
+            "bad lines": (1.5, lambda: self.send(self.next_day(), bad_share=pick([0.5, 1]), line_count=24)),
+            "reloaded feed": (sound and 0.7, lambda: run.reloads.append((self.name, None))),
+            "reloaded version": (sound and 1, lambda: self.send(old=pick(sound), is_reloaded=True)),
+            "retraction undone": (sound and 0.7, lambda: self.retract_for_a_while(pick(sound))),
+        }
+        [name] = self.random.choices([*things], [weight or 0 for weight, _ in things.values()])
+        things[name][1]()
+        return name
+
+    def change_rules(self):
+        pick = self.random.choice
+        changes = {
+            "new cast": (self.score, "cast_to", ["", "integer", "float"]),
+            "new strategy": (self.score, "strategy", STRATEGIES if self.settings["kind"] == "users" else [""]),
+            "new mapping": (self.tier, "mapping", ["", self.history]),
+            "new setting": pick(
+                [
+                    (self.settings, "null_values", [[], ["B"], ["lots"]]),
+                    (self.settings, "max_rejected_share", [0.1, 0.9]),
+                    (self.settings, "shared_ids", ["separate", "merge"]),
+                    (self.settings, "create_profiles", [True, False]),
+                ]
+            ),
+        }
+        name = pick([name for name, (_, _, values) in changes.items() if len(values) > 1])
+        place, key, values = changes[name]
+        place[key] = pick([value for value in values if value != place.get(key, values[0])])
+        return name
+
+    def next_day(self):
+        self.day += timedelta(2)
+        return self.day
+
+    def later_run(self):
+        return self.random.randrange(self.now, len(self.runs))
+
+    def retract_for_a_while(self, file):
+        end = self.busy_until[file.name] = self.later_run()
+        self.runs[self.now].decisions.append(("retract", file))
+        self.runs[end].decisions.append(("approve", file))
+
+    def send(self, day=None, old=None, copy_of=None, is_broken=False, is_reloaded=False, **lines):
+        self.sent_count += 1
+        day = day or old.day
+        ending = f"{self.random.choice('abc')}{self.sent_count}.txt"
+        is_packed = (old or copy_of).name.endswith(".gz") if old or copy_of else self.random.random() < 0.3
+        name = old.name if old else f"{day}{'/' if self.is_dated else '_'}{ending}{'.gz' * is_packed}"
+        # The blank lines keep a file's versions apart.
+        content = (self.text(day, **lines) + "\n" * self.sent_count).encode()
+        content = copy_of.content if copy_of else gzip.compress(content, mtime=0) if is_packed else content
+        if is_broken:
+            content = content[:-5] if is_packed else content + b"caf\xe9\n"
+        # A version that has not landed leaves no trace once the next one comes, so a retraction cannot bring it back.
+        is_mistake = not is_reloaded and (not old or old.lands) and self.random.random() < 0.25
+        lands = not is_broken and (not old or self.takes_versions or is_reloaded)
+        modified = datetime.combine(day, time(self.random.randrange(24), 0, self.sent_count))
+        file = self.latest[name] = File(self.name, name, day, modified, content, is_broken, lands, is_mistake)
+
+        self.busy_until[name] = self.now
+        if is_reloaded:
+            self.runs[self.now].reloads.append((self.name, file))
+        else:
+            self.runs[self.now].files.append(file)
+        if is_mistake:
+            end = self.later_run()
+            self.runs[end].decisions.append(("retract", file))
+            if not (lands and self.takes_versions):  # A next version would wipe it out, or be kept out by it.
+                self.busy_until[name] = end
+
+    def text(self, day, line_count=None, bad_share=0.06):
+        random, form = self.random, self.settings["format"]
+        records = [self.record(day, bad_share) for _ in range(random.randint(2, 6) if line_count is None else line_count)]
+        if self.is_snapshot and line_count is None and random.random() < 0.5:  # enough to be missed in the next one
+            records += [{"id": f"{self.history}-crowd{number}"} for number in range(110)]
+        columns = [*self.record(day, 0)]
+        random.shuffle(columns)
+        header = [",".join(random.choice([name, name.upper()]) for name in columns)] if form == "csv" else []
+        return "\n".join(header + [line(form, columns, record) if record else "{,^^" for record in records])
+
+    def record(self, day, bad_share):
+        """None for a malformed line."""
+        random, history = self.random, self.history
+        person = random.randrange(4 + 2 * self.now)  # Newcomers are first seen in files of every sort.
+        customer = f"{history}-c{person}"
+        email = f"{history}-{person if random.random() < 0.85 else random.randrange(person + 1)}@example.com"
+        if self.settings["format"] == "caret":
+            record = {"id": customer if self.settings["id_type"] == "customer_id" else email}
+        else:
+            record = dict(zip(["id", "email"], random.choice([(customer, ""), ("", email), (customer, email)]), strict=True))
+        record |= KINDS[self.settings["kind"]][0](self, day)
+        if random.random() >= bad_share:
+            return record
+        not_a_number = record | {f"{history}_score": "lots"}  # Whether this is rejected depends on the rules.
+        return random.choice([None, record | {name: "null" for name in ["id", "email"] if name in record}] + [not_a_number] * 2)
+
+
+def line(form, columns, record):
+    if form == "csv":
+        return ",".join(str(record.get(name, "")) for name in columns)
+    if form == "caret":
+        return record["id"] + "^" + ";".join(f"{name}:{value}" for name, value in record.items() if name != "id")
+    return json.dumps(record)
+
+
+def make_senders(random, history_count, runs):
+    """Three histories in a row give each sort of feed every layout and every format."""
+    sorts = [{"kind": kind} | settings for kind, (_, choices) in KINDS.items() for settings in choices]
+    strategies = random.sample(STRATEGIES, len(STRATEGIES))
+    for position, sort in enumerate(sorts):
+        formats, layouts = random.sample(FORMATS, len(FORMATS)), random.sample(LAYOUTS, len(LAYOUTS))
+        for number in range(history_count):
+            name, form = f"h{number}_{sort.get('mode', sort['kind'])}_{position}", formats[number % len(formats)]
+            settings = sort | layouts[number % len(layouts)] | {"sources": [f"drop/{name}/"], "format": form}
+            if form == "caret":
+                settings["id_type"] = random.choice(["customer_id", "email"])
+            else:
+                settings["ids"] = {"customer_id": "id", "email": "email"}
+            if "file_order" in settings:
+                settings["changed_files"] = random.choice(["import", "skip"])
+            sender = Sender(name, f"h{number}", settings, random, runs)
+            if sort["kind"] == "users":
+                sender.score["strategy"] = strategies[(position * history_count + number) % len(strategies)]
+                sender.tier["strategy"] = random.choice([name for name in STRATEGIES if name != "sum"])
+            yield sender
+
+
+def make_runs(seed, history_count, run_count):
+    """Returns the runs, and how often each thing happens in them."""
+    random, runs, counts = Random(seed), [Run() for _ in range(run_count)], Counter()
+    senders = [*make_senders(random, history_count, runs)]
+    random.shuffle(senders)
+    tiers = {sender.history: "gold" for sender in senders}
+    for now, run in enumerate(runs):
+        for sender in senders:
+            sender.now = now
+            counts.update(sender.act() for _ in range(random.randint(1, 2)))
+            if random.random() < 0.2:  # Most feeds keep their stored work.
+                counts[sender.change_rules()] += 1
+        if now == run_count - 2:
+            tiers[random.choice([*tiers])] = "golden"
+        run.feeds = {sender.name: deepcopy(sender.settings) for sender in senders}
+        run.seeds = {
+            "field_rules": [dict(rule) for sender in senders for rule in (sender.tier, sender.score)],
+            "value_mappings": [{"mapping": name, "from_value": "G", "to_value": to} for name, to in tiers.items()],
+            # A new blocked id outdates the work of all feeds, so it comes early.
+            "blocked_ids": [{"id_value": value} for value in ["null"] + ["h0-c1"] * (now > 0)],
+        }
+    return runs, counts
