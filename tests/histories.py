@@ -1,10 +1,11 @@
 """Makes up histories: what the senders of some feeds, and the person who runs them, do from run to run.
 
 A history has people and attribute names of its own, so many fit into one project.
-A new kind of feed needs an entry in KINDS, and a new thing that can happen needs one in Sender.act.
+A new kind of feed needs an entry in KINDS, and a new thing that can happen needs one in Sender.actions.
 """
 
 import gzip
+import hashlib
 import json
 from collections import Counter
 from copy import deepcopy
@@ -44,7 +45,7 @@ KINDS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass
 class File:
     feed: str
     name: str
@@ -54,16 +55,26 @@ class File:
     is_broken: bool
     lands: bool  # for certain, in the run that lists it
     is_mistake: bool  # it will be retracted for good
+    correction: "File | None" = None  # the version that will be reloaded in its place, unless it has a dated folder
+
+    @property
+    def key(self):
+        return self.feed, self.name, hashlib.sha256(self.content).hexdigest()
+
+    @property
+    def corrected_content(self):
+        return self.correction.corrected_content if self.correction else self.content
 
 
 @dataclass
 class Run:
-    """In this order: the configuration changes, files are reloaded, files come and land, decisions are taken."""
+    """In this order: the configuration changes, files are reloaded, files come or are touched, decisions follow."""
 
     feeds: dict = field(default_factory=dict)
     seeds: dict = field(default_factory=dict)
-    reloads: list = field(default_factory=list)  # (feed, the new version to read by name, or None for all files)
+    reloads: list = field(default_factory=list)  # (feed, the version to read by name, or None for all files)
     files: list = field(default_factory=list)
+    touches: list = field(default_factory=list)
     decisions: list = field(default_factory=list)  # (command, file)
 
 
@@ -79,51 +90,58 @@ class Sender:
         self.tier = {"feed": name, "action": "keep", "source_field": f"{history}_tier", "mapping": history}
         self.score = {"feed": name, "action": "keep", "source_field": f"{history}_score"}
 
-    def act(self):
-        """Does one thing, and returns its name."""
-        pick, run = self.random.choice, self.runs[self.now]
+    def actions(self):
+        """{name: (its weight now, what does it)}"""
+        pick, send, next_day, run = self.random.choice, self.send, self.next_day, self.runs[self.now]
         free = [file for name, file in self.latest.items() if self.busy_until[name] < self.now]
         sound = [file for file in free if file.lands and not file.is_mistake]
         broken = [file for file in free if file.is_broken]
+        settled = [file for file in free if file.lands or file.is_mistake]
+        can_be_stale = self.is_snapshot and self.settings.get("file_order") == "name"
         counts_twice = self.settings["kind"] == "transactions" or self.settings.get("mode") == "incremental"
-        things = {  # each with its weight
-            "next delivery": (4, lambda: self.send(self.next_day())),
-            "out-of-order file": (2, lambda: self.send(self.day - timedelta(pick([1, 3, 5])))),
-            "late part": (self.is_dated and free and 3, lambda: self.send(pick(free).day)),
-            "new version": (free and 3, lambda: self.send(old=pick(free))),
-            "broken file": (1 + 2 * self.is_snapshot * self.is_dated, lambda: self.send(self.day, is_broken=True)),
-            "broken version": (sound and 1, lambda: self.send(old=pick(sound), is_broken=True)),
-            "mended file": (broken and 5, lambda: self.send(old=pick(broken))),
-            "duplicate": (sound and 1 + 4 * counts_twice, lambda: self.send(self.next_day(), copy_of=pick(sound))),
-            "empty file": (0.3 + 2 * self.is_snapshot, lambda: self.send(self.next_day(), line_count=0)),
-            "bad lines": (1.5, lambda: self.send(self.next_day(), bad_share=pick([0.5, 1]), line_count=24)),
-            "reloaded feed": (sound and 0.7, lambda: run.reloads.append((self.name, None))),
-            "reloaded version": (sound and 1, lambda: self.send(old=pick(sound), is_reloaded=True)),
-            "retraction undone": (sound and 0.7, lambda: self.retract_for_a_while(pick(sound))),
+        return {
+            "next delivery": (4, lambda: send(next_day())),
+            "out-of-order file": (2 + 3 * can_be_stale, lambda: send(self.day - timedelta(pick([1, 3, 5])))),
+            "late part": (self.is_dated and free and 3, lambda: send(pick(free).day)),
+            "new version": (free and 4, lambda: send(old=pick(free))),
+            "broken file": (1 + 5 * self.is_snapshot * self.is_dated, lambda: send(self.day, is_broken=True)),
+            "broken version": (sound and 1, lambda: send(old=pick(sound), is_broken=True)),
+            "mended file": (broken and 3, lambda: send(old=pick(broken))),
+            "duplicate": (sound and 1 + 4 * counts_twice, lambda: send(next_day(), copy_of=pick(sound))),
+            "empty file": (0.3 + 2.5 * self.is_snapshot, lambda: send(next_day(), line_count=0)),
+            "bad lines": (1.5, lambda: send(next_day(), bad_share=pick([0.5, 1]), line_count=24)),
+            "touched file": (settled and 2, lambda: run.touches.append(self.occupy(pick(settled)))),
+            "reloaded feed": (free and 1, lambda: run.reloads.append((self.name, None))),
+            "reloaded file": (sound and 1, lambda: run.reloads.append((self.name, self.occupy(pick(sound))))),
+            "reloaded version": (sound and 2, lambda: send(old=pick(sound), is_reloaded=True)),
+            "retraction undone": (sound and 2, lambda: self.retract_for_a_while(pick(sound))),
         }
-        [name] = self.random.choices([*things], [weight or 0 for weight, _ in things.values()])
-        things[name][1]()
+
+    def changes(self):
+        """{name: (the rule or settings, the key, its values with the default first)}"""
+        return {
+            "new cast": (self.score, "cast_to", ["", "integer", "float"]),
+            "new mapping": (self.tier, "mapping", ["", self.history]),
+            "new null values": (self.settings, "null_values", [[], ["B"], ["lots"]]),
+            "new reject limit": (self.settings, "max_rejected_share", [0.1, 0.9]),
+            "new way to merge": (self.settings, "shared_ids", ["separate", "merge"]),
+            "new way to match": (self.settings, "create_profiles", [True, False]),
+        } | ({"new strategy": (self.score, "strategy", STRATEGIES)} if self.settings["kind"] == "users" else {})
+
+    def act(self):
+        actions = self.actions()
+        [name] = self.random.choices([*actions], [weight or 0 for weight, _ in actions.values()])
+        actions[name][1]()
         return name
 
     def change_rules(self):
-        pick = self.random.choice
-        changes = {
-            "new cast": (self.score, "cast_to", ["", "integer", "float"]),
-            "new strategy": (self.score, "strategy", STRATEGIES if self.settings["kind"] == "users" else [""]),
-            "new mapping": (self.tier, "mapping", ["", self.history]),
-            "new setting": pick(
-                [
-                    (self.settings, "null_values", [[], ["B"], ["lots"]]),
-                    (self.settings, "max_rejected_share", [0.1, 0.9]),
-                    (self.settings, "shared_ids", ["separate", "merge"]),
-                    (self.settings, "create_profiles", [True, False]),
-                ]
-            ),
-        }
-        name = pick([name for name, (_, _, values) in changes.items() if len(values) > 1])
-        place, key, values = changes[name]
-        place[key] = pick([value for value in values if value != place.get(key, values[0])])
+        name, (place, key, values) = self.random.choice([*self.changes().items()])
+        place[key] = self.random.choice([value for value in values if value != place.get(key, values[0])])
         return name
+
+    def occupy(self, file, until=None):
+        self.busy_until[file.name] = until or self.now
+        return file
 
     def next_day(self):
         self.day += timedelta(2)
@@ -133,8 +151,8 @@ class Sender:
         return self.random.randrange(self.now, len(self.runs))
 
     def retract_for_a_while(self, file):
-        end = self.busy_until[file.name] = self.later_run()
-        self.runs[self.now].decisions.append(("retract", file))
+        end = self.later_run()
+        self.runs[self.now].decisions.append(("retract", self.occupy(file, end)))
         self.runs[end].decisions.append(("approve", file))
 
     def send(self, day=None, old=None, copy_of=None, is_broken=False, is_reloaded=False, **lines):
@@ -149,13 +167,14 @@ class Sender:
         if is_broken:
             content = content[:-5] if is_packed else content + b"caf\xe9\n"
         # A version that has not landed leaves no trace once the next one comes, so a retraction cannot bring it back.
-        is_mistake = not is_reloaded and (not old or old.lands) and self.random.random() < 0.25
+        is_mistake = not is_reloaded and (not old or old.lands) and self.random.random() < 0.3
         lands = not is_broken and (not old or self.takes_versions or is_reloaded)
         modified = datetime.combine(day, time(self.random.randrange(24), 0, self.sent_count))
         file = self.latest[name] = File(self.name, name, day, modified, content, is_broken, lands, is_mistake)
 
-        self.busy_until[name] = self.now
+        self.occupy(file)
         if is_reloaded:
+            old.correction = None if self.is_dated else file
             self.runs[self.now].reloads.append((self.name, file))
         else:
             self.runs[self.now].files.append(file)
@@ -163,11 +182,12 @@ class Sender:
             end = self.later_run()
             self.runs[end].decisions.append(("retract", file))
             if not (lands and self.takes_versions):  # A next version would wipe it out, or be kept out by it.
-                self.busy_until[name] = end
+                self.occupy(file, end)
 
     def text(self, day, line_count=None, bad_share=0.06):
         random, form = self.random, self.settings["format"]
-        records = [self.record(day, bad_share) for _ in range(random.randint(2, 6) if line_count is None else line_count)]
+        count = random.randint(2, 6) if line_count is None else line_count
+        records = [self.record(day, bad_share) for _ in range(count)]
         if self.is_snapshot and line_count is None and random.random() < 0.5:  # enough to be missed in the next one
             records += [{"id": f"{self.history}-crowd{number}"} for number in range(110)]
         columns = [*self.record(day, 0)]
@@ -184,12 +204,13 @@ class Sender:
         if self.settings["format"] == "caret":
             record = {"id": customer if self.settings["id_type"] == "customer_id" else email}
         else:
-            record = dict(zip(["id", "email"], random.choice([(customer, ""), ("", email), (customer, email)]), strict=True))
+            record = {"id": customer, "email": email} | random.choice([{}, {"id": ""}, {"email": ""}])
         record |= KINDS[self.settings["kind"]][0](self, day)
         if random.random() >= bad_share:
             return record
         not_a_number = record | {f"{history}_score": "lots"}  # Whether this is rejected depends on the rules.
-        return random.choice([None, record | {name: "null" for name in ["id", "email"] if name in record}] + [not_a_number] * 2)
+        blocked = record | {name: "null" for name in ["id", "email"] if name in record}
+        return random.choice([None, blocked, not_a_number, not_a_number])
 
 
 def line(form, columns, record):
@@ -208,7 +229,7 @@ def make_senders(random, history_count, runs):
         formats, layouts = random.sample(FORMATS, len(FORMATS)), random.sample(LAYOUTS, len(LAYOUTS))
         for number in range(history_count):
             name, form = f"h{number}_{sort.get('mode', sort['kind'])}_{position}", formats[number % len(formats)]
-            settings = sort | layouts[number % len(layouts)] | {"sources": [f"drop/{name}/"], "format": form}
+            settings = sort | layouts[number % len(layouts)] | {"format": form}
             if form == "caret":
                 settings["id_type"] = random.choice(["customer_id", "email"])
             else:
@@ -223,20 +244,25 @@ def make_senders(random, history_count, runs):
 
 
 def make_runs(seed, history_count, run_count):
-    """Returns the runs, and how often each thing happens in them."""
-    random, runs, counts = Random(seed), [Run() for _ in range(run_count)], Counter()
+    """Returns the runs, and how often each thing happens in them, if only 0 times."""
+    random, runs = Random(seed), [Run() for _ in range(run_count)]
     senders = [*make_senders(random, history_count, runs)]
     random.shuffle(senders)
+    counts = Counter({name: 0 for sender in senders for name in sender.actions() | sender.changes()})
     tiers = {sender.history: "gold" for sender in senders}
     for now, run in enumerate(runs):
-        for sender in senders:
+        # Some feeds are taken out of feeds.yml for a run.
+        needed = {file.feed for _, file in run.decisions}
+        present = [one for one in senders if one.name in needed or now in (0, run_count - 1) or random.random() < 0.9]
+        counts["feed left out"] += len(senders) - len(present)
+        for sender in present:
             sender.now = now
-            counts.update(sender.act() for _ in range(random.randint(1, 2)))
-            if random.random() < 0.2:  # Most feeds keep their stored work.
+            counts.update(sender.act() for _ in range(random.randint(1, 3)))
+            if now and random.random() < 0.35:  # Most feeds keep their stored work.
                 counts[sender.change_rules()] += 1
         if now == run_count - 2:
             tiers[random.choice([*tiers])] = "golden"
-        run.feeds = {sender.name: deepcopy(sender.settings) for sender in senders}
+        run.feeds = {sender.name: deepcopy(sender.settings) for sender in present}
         run.seeds = {
             "field_rules": [dict(rule) for sender in senders for rule in (sender.tier, sender.score)],
             "value_mappings": [{"mapping": name, "from_value": "G", "to_value": to} for name, to in tiers.items()],

@@ -1,85 +1,112 @@
 """What must hold after any history. HISTORIES_SEED chooses other ones.
 
-One project lives through the histories, with a build after each run. Its twin never gets the files that are retracted
-for good, and is built once.
+One project lives through the histories, with a build after each run. Its twin is spared every detour, and is built
+once: it never gets a file that is retracted for good, and gets a reloaded version in the first place. Its files are
+never touched or moved.
 """
 
-import hashlib
 import os
+import re
 import shutil
 from collections import Counter
+from datetime import timedelta
 from random import Random
 from types import SimpleNamespace
 
 import pytest
 
-from histories import make_runs
+from histories import STRATEGIES, make_runs
 from projects import Project
 
 SEED = int(os.environ.get("HISTORIES_SEED", "1"))
-HISTORY_COUNT, RUN_COUNT = 3, 5
+HISTORY_COUNT, RUN_COUNT, RUN_OF_THE_MOVE = 3, 5, 3
 # Without these tests, a build fails only if a model or the test of its grain does.
 ATTENTION_TESTS = ["no_file_failed", "no_delivery_is_held", "every_source_was_listed"]
-# These number or time the runs and files, of which the twin has fewer.
-BOOKKEEPING = {"file_id", "run_id", "record_id", "delivered_at", "approved_at", "retracted_at"}
-VERSIONS = "select content_hash, file_id from raw.files where feed = ? and source_file = ?"
+# The twin has fewer runs and files, at other times and addresses.
+BOOKKEEPING = {"file_id", "run_id", "record_id", "uri", "delivered_at", "approved_at", "retracted_at"}
+HOLDS = {"incomplete", "too_many_rejects", "duplicate_content", "empty", "too_small", "out_of_order"}
 
 
 def build(project, *arguments):
     project.build(*ATTENTION_TESTS, "--vars", "{as_of: 2026-04-15}", *arguments)
 
 
-def put(project, file):
-    project.put(f"{file.feed}/{file.name}", file.content, file.modified)
-
-
-def decide(project, command, feed, name, content_hash):
-    versions = project.rows(VERSIONS, feed, name)
-    project.land(feed, command=command, name=name, file_id=dict(versions)[content_hash] if versions[1:] else None)
-
-
-def play(project, run, with_mistakes):
-    project.declare(**run.feeds)
+def configure(project, run, home):
+    project.declare(**{feed: run.feeds[feed] | {"sources": [f"drop/{home}/{feed}/"]} for feed in run.feeds})
+    for feed in run.feeds:
+        (project.folder / "drop" / home / feed).mkdir(parents=True, exist_ok=True)
     for name, rows in run.seeds.items():
         project.seed(name, *rows)
-    for feed in run.feeds:
-        (project.folder / "drop" / feed).mkdir(parents=True, exist_ok=True)
+
+
+def decide(project, command, file):
+    """By name if the file has one version, else by id."""
+    query = "select content_hash, file_id from raw.files where feed = ? and source_file = ?"
+    ids = dict(project.rows(query, file.feed, file.name))
+    project.land(file.feed, command=command, name=file.name, file_id=ids[file.key[2]] if len(ids) > 1 else None)
+
+
+def play(project, run, home):
+    def put(file, delay=timedelta()):
+        project.put(f"{home}/{file.feed}/{file.name}", file.content, file.modified + delay)
+
+    configure(project, run, home)
     for feed, file in run.reloads:
         if file:
-            put(project, file)
+            put(file)
         project.land(feed, command="reload", name=file and file.name)
     for file in run.files:
-        if with_mistakes or not file.is_mistake:
-            put(project, file)
+        put(file)
+    for file in run.touches:
+        put(file, timedelta(9))
     project.land()
     for command, file in run.decisions:
-        if with_mistakes or not file.is_mistake:
-            decide(project, command, *key(file))
+        if file.is_mistake:
+            decide(project, command, file)
+        else:
+            project.land(file.feed, command=command, name=file.name)
 
 
-def key(file):
-    return file.feed, file.name, hashlib.sha256(file.content).hexdigest()
+def play_without_detours(twin, run):
+    def put(file):
+        twin.put(f"first/{file.feed}/{file.name}", file.corrected_content, file.modified)
+
+    configure(twin, run, "first")
+    for feed, file in run.reloads:
+        if file:
+            put(file)  # In a dated folder, it is a new version like any other.
+        else:
+            twin.land(feed, command="reload")  # This is no detour: it lands the versions that were skipped.
+    for file in run.files:
+        if not file.is_mistake:
+            put(file)
+    twin.land()
+    for command, file in run.decisions:
+        if command == "approve":
+            approve_unseen(twin, file)
+
+
+def approve_unseen(twin, file):
+    """Only a build tells what is held, but a retracted file can be approved without one."""
+    if not file.correction:
+        decide(twin, "retract", file)
+        decide(twin, "approve", file)
 
 
 def outcomes(project):
+    """{a file's key: (its status, the reason)}"""
     query = """
         select outcome.feed, outcome.source_file, content_hash, outcome.status, outcome.reason
-        from import_files as outcome join raw.files using (file_id)
+        from import_files as outcome join raw.files using (file_id) order by file_id
     """
     return {row[:3]: row[3:] for row in project.rows(query)}
 
 
-def tables(project, without=()):
-    """{table: its rows, each as (column, type, value)s}"""
-    query = "select column_name, data_type, ordinal_position from information_schema.columns where table_schema = 'main' and table_name = ?"
-    found = {}
-    for table, rows in project.results().items():
-        columns = sorted(project.rows(query, table), key=lambda column: column[2])
-        found[table] = [
-            {f"{name} {type_}": row[position - 1] for name, type_, position in columns if name not in without}
-            for row in rows
-        ]
-    return found
+def tables(project):
+    """{table: its rows, as dicts}, and their columns as one more table."""
+    columns = project.rows("select * from information_schema.columns where table_schema = 'main'")
+    found = {name: [row for (row,) in project.rows(f"select t from {name} as t")] for name in project.results()}
+    return found | {"columns": [{"column": column} for column in columns]}
 
 
 def differences(one, other):
@@ -92,40 +119,62 @@ def differences(one, other):
 def played(tmp_path_factory):
     runs, counts = make_runs(SEED, HISTORY_COUNT, RUN_COUNT)
     project, twin = Project(tmp_path_factory.mktemp("histories")), Project(tmp_path_factory.mktemp("twin"))
-    mistakes = {key(file) for run in runs for file in run.files if file.is_mistake}
+    files = {file.key: file for run in runs for file in run.files + [file for _, file in run.reloads if file]}
     random, builds = Random(SEED), []
-    for run in runs:
-        held = [file for file, (status, _) in builds[-1].items() if status == "held"] if builds else []
-        for file in held:
-            if file not in mistakes and random.random() < 0.2:
-                counts["approval"] += 1
-                decide(project, "approve", *file)
-                # Only a build tells what is held, but a retracted file can be approved without one.
-                decide(twin, "retract", *file)
-                decide(twin, "approve", *file)
-        play(project, run, with_mistakes=True)
-        play(twin, run, with_mistakes=False)
+    for now, run in enumerate(runs):
+        held = [files[key] for key, (status, _) in builds[-1].items() if status == "held"] if builds else []
+        approved = [file for file in held if not file.is_mistake and random.random() < 0.25]
+        counts["approval"] += len(approved)
+        for file in approved:
+            decide(project, "approve", file)
+            approve_unseen(twin, file)
+        if now == RUN_OF_THE_MOVE:
+            (project.folder / "drop/first").rename(project.folder / "drop/second")
+        play(project, run, "first" if now < RUN_OF_THE_MOVE else "second")
+        play_without_detours(twin, run)
         build(project)
         builds.append(outcomes(project))
+    stepwise = tables(project)
     build(twin)
-    played = SimpleNamespace(runs=runs, counts=counts, mistakes=mistakes, builds=builds, stepwise=tables(project))
-    played.retracted, played.never_came = tables(project, BOOKKEEPING), tables(twin, BOOKKEEPING)
-
     shutil.rmtree(project.folder / "drop")
     build(project, "--full-refresh")
-    played.refreshed = tables(project)
-    return played
+    results = {"stepwise": stepwise, "refreshed": tables(project), "twin": tables(twin)}
+    return SimpleNamespace(runs=runs, counts=counts, files=files, builds=builds, **results)
 
 
 def test_building_step_by_step_equals_a_full_refresh_without_the_sources(played):
-    attention = [row for row in played.refreshed["needs_attention"] if row["cause VARCHAR"] != "unlisted_source"]
-    assert differences(played.stepwise, played.refreshed | {"needs_attention": attention}) == []
+    attention = [row for row in played.refreshed["needs_attention"] if row["cause"] != "unlisted_source"]
+    found = differences(played.stepwise, played.refreshed | {"needs_attention": attention})
+    assert not found, "\n".join(found)
 
 
-def test_a_retracted_file_is_as_if_it_never_came(played):
-    others = [row for row in played.retracted["import_files"] if row["status VARCHAR"] != "retracted"]
-    assert differences(played.retracted | {"import_files": others}, played.never_came) == []
+def test_a_retracted_or_reloaded_file_is_as_if_the_mistake_had_never_been_made(played):
+    def comparable(side):
+        files = [row for row in side["import_files"] if row["status"] != "retracted" and row["reason"] != "replaced"]
+        # How a command must name a file depends on its other versions.
+        attention = [row | {"message": re.sub("`firstparty .*", "", row["message"])} for row in side["needs_attention"]]
+        return {
+            table: [{name: value for name, value in row.items() if name not in BOOKKEEPING} for row in rows]
+            for table, rows in (side | {"import_files": files, "needs_attention": attention}).items()
+        }
+
+    found = differences(comparable(played.stepwise), comparable(played.twin))
+    assert not found, "\n".join(found)
 
 
-def test_cover(played):
-    print(played.counts, Counter(o for b in played.builds for o in b.values()), {t: len(r) for t, r in played.stepwise.items()})
+@pytest.mark.skipif("HISTORIES_SEED" in os.environ, reason="Only the default seed must cover everything.")
+def test_the_histories_cover_everything(played):
+    assert [name for name, count in played.counts.items() if not count] == []
+    assert [name for name, rows in played.stepwise.items() if not rows] == []
+
+    seen = [(played.files[key], *outcome) for build in played.builds for key, outcome in build.items()]
+    assert {reason for _, status, reason in seen if status == "held"} == HOLDS
+    assert {status for file, status, _ in seen if file.is_mistake} >= {"imported", "held", "failed", "skipped"}
+    assert any(file.correction and status == "imported" for file, status, _ in seen)
+
+    last, imported = (
+        played.runs[-1],
+        {row["feed"] for row in played.twin["import_files"] if row["status"] == "imported"},
+    )
+    assert {last.feeds[feed].get("mode") for feed in imported} >= {"incremental", "changes", "replace", "snapshot"}
+    assert {rule.get("strategy") for rule in last.seeds["field_rules"] if rule["feed"] in imported} >= {*STRATEGIES}
