@@ -10,6 +10,7 @@ from firstparty.config.feeds import READ_SETTINGS, Feed
 from firstparty.landing import raw
 from firstparty.landing.finding import FoundFile
 from firstparty.landing.readiness import Outcome
+from firstparty.warehouse.opening import has_table
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class Ledger:
         return file_id
 
     def record_rereading(self, file: FoundFile, row: Row) -> int:
-        self._update(row.file_id, read_settings=self._read_settings(file), **_address(file))
+        self._update(row.file_id, read_settings=self._read_settings(file))
         return row.file_id
 
     def set_aside(self, file: FoundFile, history: History, outcome: Outcome, content_hash: str | None = None) -> None:
@@ -109,6 +110,9 @@ class Ledger:
             self._update(known.file_id, **_address(file))
             if unlanded:
                 self.connection.execute("delete from raw.files where file_id = ?", [unlanded.file_id])
+                # The next file may get its id, and must not inherit its approval.
+                if has_table(self.connection, "raw", "decisions"):
+                    self.connection.execute("delete from raw.decisions where file_id = ?", [unlanded.file_id])
 
     def give_up(self, row: Row, outcome: Outcome) -> None:
         self._update(row.file_id, run_id=self.run.run_id, **asdict(outcome))

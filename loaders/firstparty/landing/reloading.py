@@ -22,10 +22,10 @@ def reload(intake: Intake, project_folder: Path, request: Request) -> None:
     versions = decisions.choose(ledger.connection, request)
     is_named = decisions.names_one_file(request, versions[0])
     wanted = {version.first_version_id for version in versions if is_named or not version.retracted_in}
-    # Each file's latest landed version, until the file is found.
+    # Each file's latest landed version, or the one whose id was given, until the file is found.
     missing = {
         row.first_version_id: row
-        for row in ledger.rows()
+        for row in sorted(ledger.rows(), key=lambda row: row.file_id == request.file_id)
         if row.first_version_id in wanted and row.status == "landed" and (is_named or not row.is_retracted)
     }
     for file in [file for files in list_sources(intake, project_folder) for file in files or []]:
@@ -33,24 +33,33 @@ def reload(intake: Intake, project_folder: Path, request: Request) -> None:
         if history.first_version_id not in wanted:
             continue
         if row := missing.pop(history.first_version_id, None):
-            _record(intake, row, _read_again(intake, file, history, row, is_named))
+            _record(intake, row, _read_again(intake, file, history, row, is_named, row.file_id == request.file_id))
         elif (row := history.unlanded or history.retracted) and row.status == "failed":
             intake.take(file, is_forced=True)
     for row in missing.values():
         _record(intake, row, GONE)
 
 
-def _read_again(intake: Intake, file: FoundFile, history: History, row: Row, is_named: bool) -> str | None:
+def _read_again(
+    intake: Intake, file: FoundFile, history: History, row: Row, is_named: bool, is_exact: bool
+) -> str | None:
     """Returns why it could not."""
     ledger = intake.ledger
+    has_failed = history.unlanded is not None and history.unlanded.status == "failed"
     try:
         with intake.fetch(file) as copy:
             same = [one for one in (row, history.landed) if one and one.content_hash == copy.content_hash]
             is_new_delivery = not file.folder_date and intake.feed.imports_changed_files(file.source)
-            if same:
+            if same and is_exact and same[0] != row:
+                return "Its source now holds another version, which has landed too."
+            elif same:
                 intake.land(file, copy, lambda: ledger.record_rereading(file, same[0]))
+                ledger.recognise(file, same[0], history.unlanded)
             elif not is_named and history.retracted and history.retracted.content_hash == copy.content_hash:
                 return "Its source now holds a version that was retracted."
+            elif is_new_delivery and has_failed and not is_exact:
+                # The latest version is the one that failed, and it has a place of its own.
+                intake.land(file, copy, lambda: ledger.record_landing(file, history, copy.content_hash))
             elif not is_named and is_new_delivery:
                 return CHANGED
             else:
