@@ -42,6 +42,31 @@ unit_tests:
         - {file_id: 2, is_standing: false, is_approved: false}
         - {file_id: 3, is_standing: true, is_approved: false}
 
+  - name: version_after_a_retracted_one_is_no_replacement
+    model: int_file_versions
+    given:
+      - *no_parts
+      - {input: ref('stg_decisions'), rows: [{file_id: 1, action: retract}]}
+      - input: ref('stg_files')
+        rows: [*first, {<<: *first, file_id: 2, landing_position: 2}, {<<: *first, file_id: 3, landing_position: 3}]
+    expect:
+      rows: [{file_id: 1, is_replacement: false}, {file_id: 2, is_replacement: false}, {file_id: 3, is_replacement: true}]
+
+  - name: approval_outlasts_a_late_part_but_not_a_replacement
+    model: int_deliveries
+    given:
+      - *no_parts
+      - {input: ref('int_part_summaries'), rows: []}
+      - {input: ref('int_records'), rows: []}
+      - input: ref('int_file_versions')
+        rows:
+          - &approved {delivery_id: 1, is_standing: true, is_approved: true, is_replacement: false}
+          - {<<: *approved, is_approved: false, file_id: 3, first_version_id: 2}
+          - {<<: *approved, delivery_id: 2}
+          - {<<: *approved, delivery_id: 2, is_approved: false, is_replacement: true}
+    expect:
+      rows: [{delivery_id: 1, is_approved: true}, {delivery_id: 2, is_approved: false}]
+
   - name: files_apply_by_time_then_feed_then_source_then_name
     model: int_file_versions
     given:

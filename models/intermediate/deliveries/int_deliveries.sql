@@ -30,7 +30,7 @@ deliveries as (
         coalesce(sum(lines_rejected) filter (where not is_approved), 0) as lines_rejected,
         min(earlier_copy) filter (where lines_read > 0 and not is_approved) as repeated_file,
         -- A late part only adds to what was approved. A new version of a part may take away from it.
-        bool_or(is_approved) and bool_and(is_approved or file_id = first_version_id) as is_approved
+        bool_or(is_approved) and bool_and(is_approved or not is_replacement) as is_approved
     from standing_files
     group by delivery_id, feed
 ),

@@ -37,6 +37,7 @@ select
         else min(file_id) over (partition by feed, folder_date)
     end as delivery_id,
     coalesce(landing_position < max(landing_position) over place, false) as is_replaced,
+    coalesce(landing_position > min(landing_position) over place, false) as is_replacement,
     -- Its lines count, unless its delivery is held.
     coalesce(landing_position = max(landing_position) over place, false) as is_standing,
     min(landing_position) over place as first_landing_position,
