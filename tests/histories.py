@@ -134,8 +134,10 @@ class Sender:
         actions[name][1]()
         return name
 
-    def change_rules(self):
-        name, (place, key, values) = self.random.choice([*self.changes().items()])
+    def change_rules(self, counts):
+        """Makes the change that is rarest so far."""
+        name = min(self.changes(), key=counts.get)
+        place, key, values = self.changes()[name]
         place[key] = self.random.choice([value for value in values if value != place.get(key, values[0])])
         return name
 
@@ -200,11 +202,11 @@ class Sender:
         random, history = self.random, self.history
         person = random.randrange(4 + 2 * self.now)  # Newcomers are first seen in files of every sort.
         customer = f"{history}-c{person}"
-        email = f"{history}-{person if random.random() < 0.85 else random.randrange(person + 1)}@example.com"
+        email = f"{history}-{person if random.random() < 0.7 else random.randrange(person + 1)}@example.com"
         if self.settings["format"] == "caret":
             record = {"id": customer if self.settings["id_type"] == "customer_id" else email}
         else:
-            record = {"id": customer, "email": email} | random.choice([{}, {"id": ""}, {"email": ""}])
+            record = {"id": customer, "email": email} | random.choice([{}, {}, {}, {"id": ""}, {"email": ""}])
         record |= KINDS[self.settings["kind"]][0](self, day)
         if random.random() >= bad_share:
             return record
@@ -259,7 +261,7 @@ def make_runs(seed, history_count, run_count):
             sender.now = now
             counts.update(sender.act() for _ in range(random.randint(1, 3)))
             if now and random.random() < 0.35:  # Most feeds keep their stored work.
-                counts[sender.change_rules()] += 1
+                counts[sender.change_rules(counts)] += 1
         if now == run_count - 2:
             tiers[random.choice([*tiers])] = "golden"
         run.feeds = {sender.name: deepcopy(sender.settings) for sender in present}

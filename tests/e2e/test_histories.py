@@ -16,7 +16,7 @@ from types import SimpleNamespace
 import pytest
 
 from histories import STRATEGIES, make_runs
-from projects import Project
+from projects import Project, users
 
 SEED = int(os.environ.get("HISTORIES_SEED", "1"))
 HISTORY_COUNT, RUN_COUNT, RUN_OF_THE_MOVE = 3, 5, 3
@@ -178,3 +178,47 @@ def test_the_histories_cover_everything(played):
     )
     assert {last.feeds[feed].get("mode") for feed in imported} >= {"incremental", "changes", "replace", "snapshot"}
     assert {rule.get("strategy") for rule in last.seeds["field_rules"] if rule["feed"] in imported} >= {*STRATEGIES}
+
+
+# Histories that are too rare to come up by chance.
+
+
+def landed(folder, *contents, **settings):
+    """A project in which each content was sent under one name, with a run after each."""
+    project = Project(folder)
+    project.declare(crm=users("crm", changed_files="import", **settings))
+    for content in contents:
+        project.put("crm/2026-03-01/a.csv" if settings else "crm/a.csv", b"id\n" + content)
+        project.land()
+    return project
+
+
+def places(project):
+    query = "select coalesce(place_id, file_id), line from raw.files join raw.parts using (file_id) join raw.lines"
+    return project.rows(f"{query} using (part_id)")
+
+
+def test_reload_by_id_takes_the_place_of_that_version(tmp_path):
+    project = landed(tmp_path, b"first", b"second")
+    project.land("crm", command="reload", file_id=1)
+    assert project.rows("select file_id from raw.decisions where error like '%another version%'") == [(1,)]
+    project.put("crm/a.csv", "id\nmended")
+    project.land("crm", command="reload", file_id=1)
+    assert places(project) == [(1, "first"), (1, "mended"), (2, "second")]
+
+
+def test_reload_of_a_failed_delivery_leaves_the_earlier_one_of_its_name(tmp_path):
+    project = landed(tmp_path, b"first", b"caf\xe9")
+    project.put("crm/a.csv", "id\nmended")
+    project.land("crm", command="reload", name="a.csv")
+    assert places(project) == [(1, "first"), (2, "mended")]
+
+
+@pytest.mark.parametrize("command", ["run", "reload"])
+def test_a_failed_version_that_is_taken_back_leaves_no_approval_for_the_next_file(tmp_path, command):
+    project = landed(tmp_path, b"first", b"caf\xe9", dated_folders=True, mode="snapshot")
+    project.land("crm", command="retract", file_id=1)
+    project.land("crm", command="approve", name="2026-03-01")
+    project.put("crm/2026-03-01/a.csv", "id\nfirst")
+    project.land("crm", command=command)
+    assert project.rows("select file_id from raw.files union select file_id from raw.decisions") == [(1,)]
