@@ -98,13 +98,15 @@ class Sender:
         broken = [file for file in free if file.is_broken]
         settled = [file for file in free if file.lands or file.is_mistake]
         can_be_stale = self.is_snapshot and self.settings.get("file_order") == "name"
+        can_lack_a_part = self.is_snapshot and self.is_dated
         counts_twice = self.settings["kind"] == "transactions" or self.settings.get("mode") == "incremental"
         return {
             "next delivery": (4, lambda: send(next_day())),
             "out-of-order file": (2 + 3 * can_be_stale, lambda: send(self.day - timedelta(pick([1, 3, 5])))),
             "late part": (self.is_dated and free and 3, lambda: send(pick(free).day)),
             "new version": (free and 4, lambda: send(old=pick(free))),
-            "broken file": (1 + 5 * self.is_snapshot * self.is_dated, lambda: send(self.day, is_broken=True)),
+            "broken file": (1, lambda: send(self.day, is_broken=True)),
+            "broken part": (can_lack_a_part and sound and 8, lambda: send(pick(sound).day, is_broken=True)),
             "broken version": (sound and 1, lambda: send(old=pick(sound), is_broken=True)),
             "mended file": (broken and 3, lambda: send(old=pick(broken))),
             "duplicate": (sound and 1 + 4 * counts_twice, lambda: send(next_day(), copy_of=pick(sound))),

@@ -9,17 +9,19 @@ import os
 import re
 import shutil
 from collections import Counter
+from contextlib import suppress
 from datetime import timedelta
 from random import Random
 from types import SimpleNamespace
 
 import pytest
 
+from firstparty.errors import CallError
 from histories import STRATEGIES, make_runs
 from projects import Project, users
 
 SEED = int(os.environ.get("HISTORIES_SEED", "1"))
-HISTORY_COUNT, RUN_COUNT, RUN_OF_THE_MOVE = 3, 5, 3
+HISTORY_COUNT, RUN_COUNT, RUN_OF_THE_MOVE = 6, 4, 2
 # Without these tests, a build fails only if a model or the test of its grain does.
 ATTENTION_TESTS = ["no_file_failed", "no_delivery_is_held", "every_source_was_listed"]
 # The twin has fewer runs and files, at other times and addresses.
@@ -76,7 +78,8 @@ def play_without_detours(twin, run):
         if file:
             put(file)  # In a dated folder, it is a new version like any other.
         else:
-            twin.land(feed, command="reload")  # This is no detour: it lands the versions that were skipped.
+            with suppress(CallError):  # It may have no files, if all were mistakes.
+                twin.land(feed, command="reload")  # This is no detour: it lands the versions that were skipped.
     for file in run.files:
         if not file.is_mistake:
             put(file)

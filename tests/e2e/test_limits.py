@@ -74,13 +74,16 @@ def project(tmp_path_factory):
             file.write(("id,k\n" if form == "csv" else "") + line(form, f"{feed}_before", {"k": "1"}))
             write_oversized(file, kind, form)
             file.write(line(form, f"{feed}_after", {"k": "2"}))
-    project.declare(**feeds, full_jsonl=users("full_jsonl", format="jsonl"))
+    project.declare(**feeds, full_jsonl=users("full_jsonl", format="jsonl"), names=caret("names"))
+    project.seed("attribute_settings", {"attribute": "n49999", "is_list": "false"})
 
     project.put("wide_header/a.csv", f"id,{','.join(numbered(100_000))}\n" + line("csv", "X", numbered(100_000)))
     project.put("expanding/a.csv.gz", pack_gzip(b"id,k\nX,1\n") + pack_gzip(b"x" * 1_000_000) * 5000)
     for feed in ["wide_header", "expanding"]:
         project.put(f"{feed}/b.csv", f"id,k\n{feed},1\n")
     project.put("full_jsonl/a.jsonl", line("jsonl", "full", {"rows": [{"n": number} for number in range(50_000)]}))
+    lines = [line("caret", f"N{at}", {f"n{number}": "1" for number in range(at, 50_000, 50)}) for at in range(50)]
+    project.put("names/a.txt", "".join(lines))
     project.peak_bytes = peak_bytes_of_build(project)
     return project
 
@@ -112,6 +115,16 @@ def test_what_is_refused_makes_no_profile_but_is_still_known_by_its_id(project):
 
 def test_many_values_of_one_field_are_not_many_fields(project):
     assert project.rows("select count(*) from profile_attributes where attribute = 'rows.n'") == [(50_000,)]
+
+
+def test_50000_attribute_names_fill_profiles_with_a_warning_and_are_all_in_profile_attributes(project):
+    columns = {name for name, *_ in project.rows("describe profiles")} - {"profile_id", "customer_id"}
+    assert (len(columns), {"k", "rows.n", "n0", "n49999"} <= columns) == (2000, True)
+    assert project.rows("select count(distinct attribute) from profile_attributes where attribute ^@ 'n'") == [
+        (50_000,)
+    ]
+    [(feed, message)] = project.rows("select feed, message from import_warnings where warning = 'too_many_attributes'")
+    assert (feed, "48002 attributes" in message) == ("names", True)
 
 
 def test_the_build_stays_under_a_gigabyte(project):

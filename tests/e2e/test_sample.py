@@ -77,7 +77,8 @@ def test_views_work_in_a_renamed_backup(shop, tmp_path):
 
 
 def test_each_model_is_described_and_its_grain_is_tested(shop):
-    nodes = json.loads((shop.folder / "target/manifest.json").read_text())["nodes"]
+    manifest = json.loads((shop.folder / "target/manifest.json").read_text())
+    nodes = manifest["nodes"] | {key: node for key, (node,) in manifest["disabled"].items()}  # those of the dry run
     tested = {node["attached_node"] for node in nodes.values() if node["name"].startswith("one_row_per")}
     models = {key: node for key, node in nodes.items() if node["resource_type"] == "model"}
     assert set(models) == tested

@@ -26,7 +26,7 @@ DBT = [sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli()"]
 # These test the models rather than the day's files, so they are left to a plain `dbt build`.
 TESTS_OF_THE_CODE = ["test_type:unit", "test_name:one_row_per"]
 LOADER_PREFIX = "firstparty adapter: "
-DBT_HEADING = re.compile(r"^ *(Encountered an error:|(Database|Runtime) Error|Python model failed:)\n", re.MULTILINE)
+DBT_HEADING = re.compile(r"(?m)^ *(Encountered an error:|(\S+: )?(Database|Runtime) Error|Python model failed:)\n")
 SECONDS_BETWEEN_LOG_LINES = 10
 SECONDS_TO_STOP = 5
 

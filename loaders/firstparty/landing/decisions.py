@@ -45,10 +45,12 @@ def choose(connection: DuckDBPyConnection, request: Request) -> list[Version]:
         return [version for version in named if not version.retracted_in]
 
     is_reload = request.command == "reload"
+    if not named:
+        raise CallError(f"Feed {request.feeds[0]} has no files yet. `firstparty run` lands them.")
     if not any(version.status == "landed" or (is_reload and version.status == "failed") for version in named):
-        again = " To read it again, use `firstparty reload`." if named and named[-1].status == "failed" else ""
-        state = f": {named[-1].source_file} is {named[-1].status} ({named[-1].reason})" if named else ""
-        raise CallError(f"Nothing of that has landed{state}.{again}")
+        again = " To read it again, use `firstparty reload`." if named[-1].status == "failed" else ""
+        state = f"{named[-1].source_file} is {named[-1].status} ({named[-1].reason})"
+        raise CallError(f"Nothing of that has landed: {state}.{again}")
     return named if is_reload else _to_approve(named, versions)
 
 

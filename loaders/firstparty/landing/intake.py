@@ -1,6 +1,8 @@
 """Takes one listed file into the warehouse: fetches it, tells whether it is new, and lands it in one transaction."""
 
+import errno
 import hashlib
+import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -70,6 +72,8 @@ class Intake:
                 yield Copy(path, content_hash)
         except (SourceError, OSError) as error:
             cause = hide_variables(getattr(error, "strerror", None) or str(error), file.source.uri)
+            if os.strerror(errno.ENOSPC) in cause:
+                cause = "the warehouse's disk, on which it is copied and unpacked, is full"
             raise FileError("unreadable", f"It cannot be fetched: {cause}.") from None
 
     def land(self, file: FoundFile, copy: Copy, record: Callable[[], int]) -> None:
