@@ -39,7 +39,8 @@ select
     null as source_file,
     'too_many_attributes' as warning,
     concat(
-        '`profiles` is full, so ', count(*), ' attributes, such as ', {{ excerpt('min(column_name)') }},
+        '`profiles` is full, so ', format('{:,}', count(*)), ' attributes, such as ',
+        {{ excerpt('min(column_name)') }},
         ', are only in `profile_attributes`. A row in seeds/attribute_settings.csv gives one a column.'
     ) as message,
     null as line_count,

@@ -124,7 +124,7 @@ def test_50000_attribute_names_fill_profiles_with_a_warning_and_are_all_in_profi
         (50_000,)
     ]
     [(feed, message)] = project.rows("select feed, message from import_warnings where warning = 'too_many_attributes'")
-    assert (feed, "48002 attributes" in message) == ("names", True)
+    assert (feed, "48,002 attributes" in message) == ("names", True)
 
 
 def test_the_build_stays_under_a_gigabyte(project):

@@ -21,7 +21,8 @@ def cut_oversized(records: Iterable[Record], file_format: str, header: Header | 
     for record in records:
         if len(record[1]) >= MAX_COLUMNS and (excess := _excess(record, file_format, header)):
             number, text, cells = record
-            cells = header and cells and [cell[:KEPT_OF_A_CELL] for cell in cells[: len(header.names)]]
+            if header and cells:
+                cells = [cell[:KEPT_OF_A_CELL] for cell in cells[: len(header.names)]]
             record = number, f"{text[: KEPT_CHARACTERS[excess]]}\nexcess: {excess}", cells
         yield record
 
