@@ -1,4 +1,4 @@
-"""Times the first load of generated caret users, and a run that finds nothing new: python benchmarks/first_load.py"""
+"""Times a first load of generated caret users, a run with nothing new, a dry run: python benchmarks/first_load.py"""
 
 import os
 import random
@@ -61,6 +61,9 @@ def main(users: int) -> None:
             (folder / "target/partial_parse.msgpack").unlink(missing_ok=True)
             click.echo(f"{command:14}  first load   {measure(folder, *command.split())}")
             click.echo(f"{command:14}  nothing new  {measure(folder, *command.split())}")
+        with (folder / "drop/users_2.txt").open("w") as file:
+            file.writelines(user_line(number, chance) for number in range(0, users, 100))
+        click.echo(f"dry run of 1% changed        {measure(folder, 'firstparty', 'run', '--dry-run')}")
         check = f"select case when count(*) <> {users} then error('profiles are missing') end from profiles"
         measure(folder, "firstparty", "query", check)
 
