@@ -54,7 +54,8 @@ def shown(tmp_path_factory):
 
     shutil.rmtree(project.folder / "drop")
     (project.folder / "next.txt").write_text("id;age;city\nA;30;Turin\nB;forty;Lyon\nC;50;Bern\n")
-    shown.check = dry(project, "firstparty", "check", "crm", "next.txt", status=1)
+    (project.folder / "unreadable.csv").write_text("id,age,age\nA,1,2\n")
+    shown.check = dry(project, "firstparty", "check", "crm", "next.txt", "unreadable.csv", status=1)
     return shown
 
 
@@ -86,3 +87,8 @@ def test_check_tries_a_local_file_without_the_sources(shown):
         assert words in shown.check.stdout
     assert "cannot be listed" not in shown.check.stdout
     assert "next.txt would not be taken" in shown.check.stderr
+
+
+def test_a_dry_run_says_that_its_commands_are_not_for_now(shown):
+    assert "Needs attention (approve or retract only after a real run)" in shown.check.stdout
+    assert "only after a real run" not in shown.edits.stderr

@@ -55,7 +55,9 @@ def print_troubles(out: Console, summary: dict[str, Any]) -> None:
             "Lines would be rejected. Mend the files or the rules and try again; "
             "`firstparty run` imports what is in the sources without those lines."
         )
-    _print_notes(out, "Needs attention", "red", notes)
+    # Until a file has really landed, its name means an earlier file of that name.
+    has_commands = summary["is_dry_run"] and any(item["file_id"] for item in summary["needs_attention"])
+    _print_notes(out, "Needs attention" + " (approve or retract only after a real run)" * has_commands, "red", notes)
 
 
 def _print_files(out: Console, files: list[dict[str, Any]], is_dry: bool) -> None:
