@@ -18,6 +18,7 @@ from firstparty.landing.run import land
 from firstparty.request import Request
 
 CHECKOUT = Path(__file__).parents[1]
+BIN = Path(sys.executable).parent
 
 
 def users(folder, **settings):
@@ -57,7 +58,7 @@ class Project:
 
     def command(self, program, *arguments, status=0, **options):
         options = {"cwd": self.folder, "capture_output": True, "text": True} | options
-        done = subprocess.run([Path(sys.executable).with_name(program), *arguments], **options)
+        done = subprocess.run([BIN / program, *arguments], **options)
         assert "Traceback" not in done.stdout + done.stderr
         assert done.returncode == status, (done.stdout + done.stderr)[-4000:]
         return done

@@ -5,18 +5,15 @@ import resource
 import shutil
 import signal
 import subprocess
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from projects import Project, users
+from projects import BIN, Project, users
 
-BIN = Path(sys.executable).parent
 LINE_COUNT, DISK_SIZE = 3000, 4_000_000
 # Models that keep work from one build to the next.
 KILL_AFTER = ["int_contents", "int_records", "int_folds"]

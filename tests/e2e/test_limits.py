@@ -2,13 +2,12 @@
 
 import json
 import sys
-from pathlib import Path
 
 import pytest
 from isal import igzip
 
 from packing import pack_gzip
-from projects import Project, caret, users
+from projects import BIN, Project, caret, users
 
 FORMATS = ["csv", "caret", "jsonl"]
 TOO_LONG, TOO_WIDE, TOO_DEEP = "longer than 1 MiB", "over 2,000 fields", "nested deeper than 32"
@@ -53,7 +52,7 @@ def write_oversized(file, kind, form):
 
 
 def peak_bytes_of_build(project):
-    command = [Path(sys.executable).with_name("dbt"), "build", "--exclude", "test_type:unit", "no_file_failed"]
+    command = [BIN / "dbt", "build", "--exclude", "test_type:unit", "no_file_failed"]
     # A process inherits the peak of the one that starts it, so a small one stands between this and the build.
     measure = (
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "

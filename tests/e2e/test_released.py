@@ -31,7 +31,7 @@ def release(request, tmp_path_factory):
     with tarfile.open(CHECKOUT / f"tests/released/format_{request.param}.tar.xz") as archive:
         archive.extractall(project.folder, filter="data")
     columns = project.rows(COLUMNS)
-    release.project, release.format, release.results = project, request.param, read(project, columns)
+    release.format, release.results = request.param, read(project, columns)
 
     project.firstparty("run", status=1)  # It has a broken file.
     release.with_new_package = project.rows("from raw.format"), read(project, columns)
