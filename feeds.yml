@@ -1,11 +1,12 @@
 # The feeds of a made-up tea shop. docs/feeds.md lists every setting.
 feeds:
   # Sign-ups know only an email address. They join a customer as soon as the CRM links the two.
+  # The processor in models/processors/ drops the shop's own tests, and adds `hem`.
   newsletter:
     kind: users
     format: jsonl
     sources: [examples/shop/newsletter/]
-    ids: {email: email}
+    ids: {email: email, hem: hem}
 
   # A full export every night: whoever is missing from the latest one is gone.
   crm:
@@ -44,3 +45,58 @@ feeds:
     kind: user_matches
     sources: [examples/shop/devices/]
     ids: {customer_id: customer}
+
+  # Each orders_X.csv goes with lines_X.csv, and each line with a row of products.csv.
+  webshop: &webshop
+    kind: orders
+    sources: [examples/shop/webshop/]
+    files: "orders_*.csv"
+    ids: {customer_id: customer}
+    links:
+      lines:
+        files: "lines_*.csv"
+        keys: {order_id: order_id}
+        links:
+          product: {files: products.csv, keys: {product_id: product_id}}
+
+  # The same files, as attributes: two rules give each customer the products that they bought, and their spend.
+  purchases:
+    <<: *webshop
+    kind: users
+    other_fields: drop
+
+  catalogue:
+    kind: products
+    sources: [examples/shop/webshop/products.csv]
+    mode: snapshot
+
+  # seeds/event_specs.csv says what each type of event must hold.
+  visits:
+    kind: events
+    format: jsonl
+    sources: [examples/shop/visits/]
+    ids: {customer_id: customer}
+    retention_days: 7300
+
+  lists:
+    kind: segments
+    sources: [examples/shop/lists/]
+    ids: {customer_id: customer}
+
+  cafes:
+    kind: groups
+    sources: [examples/shop/cafes/]
+
+  consent:
+    kind: consent
+    sources: [examples/shop/consent/]
+    ids: {customer_id: customer}
+
+  # A partner's guesses count only for those who agree, and must come without names or addresses.
+  partner:
+    kind: users
+    format: caret
+    id_type: customer_id
+    sources: [examples/shop/partner/]
+    requires_consent: advertising
+    pii: reject

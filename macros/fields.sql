@@ -1,8 +1,26 @@
 {#
     A record's `fields` is a list with an entry per value:
-    {field: the name in lower case, value: text, value_type, name: the name as spelled}.
+    {field: the name in lower case, value: text, value_type, name: the name as spelled, places}.
     A field that is present but empty has one entry, whose value is null.
+
+    `places` keeps the values of one linked row, or one object in a JSON array, together. It has a number for each dot
+    in the name: `lines.product.name` with [2, 1] is of the first product of the second line. It is 0 for a plain
+    nested object, and the list is null for a field that is in no row.
 #}
+{% macro field_entry(name, value, value_type="'string'", places=none) -%}
+    { 'field': lower({{ name }}), 'value': {{ value }}, 'value_type': {{ value_type }}, 'name': {{ name }}, 'places': {{ places or no_places() }} }
+{%- endmacro %}
+
+
+{% macro no_places() -%}
+    cast(null as integer[])
+{%- endmacro %}
+
+
+{# The number of the outermost row that a value is in, such as its order line. #}
+{% macro first_place(places) -%}
+    list_first([place for place in {{ places }} if place > 0])
+{%- endmacro %}
 
 
 {# The values of one field, as a list. #}
@@ -14,6 +32,20 @@
 {# The value of a field that has at most one. #}
 {% macro value_of(fields, field) -%}
     list_first({{ values_of(fields, field) }})
+{%- endmacro %}
+
+
+{# Equal for records that say the same, however their files order or spell it. #}
+{% macro meaning_key(ids, fields) -%}
+    {{ fingerprint(
+        'to_json(' ~ ids ~ ')', 'to_json(list_sort([(entry.field, entry.places, entry.value) for entry in ' ~ fields ~ ']))'
+    ) }}
+{%- endmacro %}
+
+
+{# The segments that a line names. #}
+{% macro segments_of(fields, feeds_segment) -%}
+    coalesce(nullif({{ values_of(fields, 'segment') }}, []), [{{ feeds_segment }}])
 {%- endmacro %}
 
 
@@ -36,6 +68,11 @@
 {%- endmacro %}
 
 
+{% macro part_of(record_id) -%}
+    {{ record_id }} // 10000000000
+{%- endmacro %}
+
+
 {# A value as mappings compare it: text exactly, but the number 1.0 is the number 1, and TRUE is true. #}
 {% macro mapping_key(value, mapping_type) -%}
     case {{ mapping_type }}
@@ -49,4 +86,10 @@
 {# The key of an {id_type, id_value}. A profile_id is the key of the profile's first id, so this must never change. #}
 {% macro id_key(id) -%}
     {{ fingerprint(id ~ '.id_type', id ~ '.id_value') }}
+{%- endmacro %}
+
+
+{# The same for an id of a stored line. A masked line has the key in the place of the value. #}
+{% macro stored_id_key(id, is_masked) -%}
+    case when {{ is_masked }} then cast({{ id }}.id_value as uuid) else {{ id_key(id) }} end
 {%- endmacro %}

@@ -31,9 +31,15 @@
         {% if summaries and records and contents and not flags.FULL_REFRESH
             and run_query('select 1 from ' ~ summaries ~ ' where ' ~ is_current ~ ' limit 1') | length %}
             delete from {{ summaries }}
-            where not {{ is_current }} or lines_accepted + lines_rejected <> lines_read
+            where not {{ is_current }} or is_provisional or lines_accepted + lines_rejected + lines_filtered <> lines_read
                 or part_id not in (select part_id from raw.parts); {#- a reloaded file has new parts #}
-            delete from {{ records }} where part_id not in (select part_id from {{ summaries }});
+            delete from {{ records }} where part_id not in (
+                select part_id from {{ summaries }}
+                union all
+                select part_id from raw.links
+                where file_id in (select file_id from {{ summaries }})
+                    and part_id in (select part_id from raw.parts where file_id is null)
+            );
             delete from {{ contents }} where not {{ is_current }};
         {% else %}
             {# Nothing is of use. Dropping the tables also lets an edited model change its columns. #}
@@ -41,5 +47,60 @@
                 {% do adapter.drop_relation(relation) %}
             {% endfor %}
         {% endif %}
+    {% endif %}
+{%- endmacro %}
+
+
+{# Runs after int_assembled_records, and removes the stored records that a processor has since given another content. #}
+{% macro forget_changed_records() -%}
+    {% set records = execute and adapter.get_relation(this.database, this.schema, 'int_records') %}
+    {% set summaries = execute and adapter.get_relation(this.database, this.schema, 'int_part_summaries') %}
+    {% if records and summaries %}
+        {% set changed %}
+            from {{ this }} as assembled inner join {{ records }} as stored using (record_id)
+            where assembled.content_key <> stored.content_key
+        {% endset %}
+        delete from {{ summaries }} where part_id in (select assembled.part_id {{ changed }});
+        delete from {{ records }} where record_id in (select record_id {{ changed }});
+    {% endif %}
+{%- endmacro %}
+
+
+{% macro forget_unused_contents() -%}
+    delete from {{ this.schema }}.int_contents
+    where content_key not in (select content_key from {{ this.schema }}.int_records);
+{%- endmacro %}
+
+
+{# Runs after int_records. The steps before it have copies of the lines that `pii: reject` refused. #}
+{% macro forget_masked_lines() -%}
+    {{ forget_copies_of(
+        'select unnest(list_append(linked_ids, record_id)) from ' ~ this ~ ' where is_masked and not is_filtered'
+        ~ ' and part_id in (select part_id from ' ~ this.schema ~ '.int_pending_parts)'
+    ) }}
+{%- endmacro %}
+
+
+{# Removes some records, given as a query of their ids, from all working tables but the stored ones. #}
+{% macro forget_copies_of(record_ids) -%}
+    {% if execute and run_query(record_ids ~ ' limit 1') | length %}
+        {% set keyed_tables = run_query("
+            select schema_name, table_name, max(lower(column_name)) as key
+            from duckdb_columns() semi join duckdb_tables() using (database_name, table_oid)
+            where database_name = current_database() and schema_name in ('intermediate', 'processors')
+                and table_name not in ('int_contents', 'int_records', 'int_erasures')
+                and (lower(column_name) = 'record_id' or (column_name = 'content_key' and schema_name = 'intermediate'))
+            group by all
+        ") %}
+        create or replace temporary table forgotten as
+        with ids (record_id) as ({{ record_ids }})
+        select record_id, content_key from ids left join {{ this.schema }}.int_pending_lines using (record_id)
+        union
+        select record_id, content_key from ids inner join {{ this.schema }}.int_assembled_records using (record_id);
+        {% for table in keyed_tables %}
+            delete from {{ table.schema_name }}.{{ identifier(table.table_name) }}
+            where cast({{ table.key }} as varchar) in (select cast({{ table.key }} as varchar) from forgotten);
+        {% endfor %}
+        drop table forgotten;
     {% endif %}
 {%- endmacro %}

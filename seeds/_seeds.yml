@@ -1,6 +1,6 @@
 seeds:
   - name: field_rules
-    description: One row per rule. Each reads the record as it was delivered, so their order does not matter.
+    description: One row per rule. Each reads the record as it was delivered or processed, so their order does not matter.
     config: &verbatim
       meta: {is_verbatim: true}
     columns:
@@ -48,3 +48,12 @@ seeds:
       - {name: attribute, description: "Its name, in any letter case."}
       - {name: display_name, description: A label for people. Blank takes the name.}
       - {name: is_list, description: Whether its column in `profiles` is a list.}
+
+  - name: event_specs
+    description: One row per type of event and field that it types or requires.
+    config: *verbatim
+    columns:
+      - {name: event_type, description: "The event's `event_type`, else its feed's, in any letter case."}
+      - {name: field, description: "Its name after the rules, in any letter case."}
+      - {name: cast_to, description: "As in field_rules, whose cast it overrides. Blank leaves the value as it is."}
+      - {name: is_required, description: Whether an event of this type is rejected without it.}

@@ -1,4 +1,4 @@
-"""Follows a dbt command from inside, to record a cancellation and to sum up the build while the lock is still held."""
+"""Follows a dbt command from inside, to record a cancellation, and to finish the build while the lock is still held."""
 
 import signal
 import threading
@@ -12,11 +12,13 @@ from dbt_common.events.event_manager_client import add_callback_to_manager
 from dbt_common.invocation import get_invocation_id
 from duckdb import DuckDBPyConnection
 
+from firstparty.errors import WarehouseError
 from firstparty.landing import raw
-from firstparty.output import console, to_json
+from firstparty.output import console, print_error, to_json
 from firstparty.request import Request
 from firstparty.summary.printing import print_summary, print_troubles
-from firstparty.summary.reading import SUMMARY_EVENT, file_states, read_summary
+from firstparty.summary.reading import SUMMARY_EVENT, TROUBLE_EVENT, file_states, read_summary
+from firstparty.warehouse import compacting
 
 _cancelled = threading.Event()
 
@@ -62,6 +64,7 @@ class Follower:
         elif event.info.name == "CommandCompleted":
             try:
                 self._sum_up()
+                self._finish_erasing()
             finally:
                 self.at_end()
                 for number, handler in self.earlier_handlers.items():
@@ -75,6 +78,22 @@ class Follower:
         elif number == signal.SIGTERM:
             return  # `firstparty` passes on a signal that may have reached dbt too.
         raise KeyboardInterrupt
+
+    def _finish_erasing(self) -> None:
+        """Only once every table is rebuilt, or the copy would hold those that are not."""
+        is_whole = {"landing", "profiles", "needs_attention"} <= self.statuses.keys()
+        if self.is_dry or _cancelled.is_set() or not is_whole or {"error", "skipped"} & {*self.statuses.values()}:
+            return
+        with self.connection.cursor() as connection:
+            try:
+                if compacting.is_due(connection):
+                    compacting.compact(connection)
+            except WarehouseError as error:
+                if Request.from_environment():
+                    print(to_json({"info": {"name": TROUBLE_EVENT}, "data": {"message": str(error)}}), flush=True)
+                else:
+                    print_error("Needs attention", str(error))
+                raise ResultExit(None) from None
 
     def _sum_up(self) -> None:
         """For `firstparty`, as one more line of dbt's JSON log. For a person, what dbt's own lines do not tell."""

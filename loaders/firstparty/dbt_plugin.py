@@ -44,8 +44,8 @@ class Plugin(BasePlugin):
                 _say("Dry run: this builds in a scratch copy of the warehouse, and stores nothing.")
                 folder = self.held.enter_context(scratch.scratch_folder(self.original))
                 creds.path = str(folder / f"{creds.database}.duckdb")
-                if not _request().all_files:
-                    scratch.copy_warehouse(self.original, Path(creds.path), _say)
+                copy = scratch.copy_erased_ids if _request().all_files else scratch.copy_warehouse
+                copy(self.original, Path(creds.path), _say)
             scratch.remove_abandoned(self.original or Path(creds.path))
             # dbt's connection shares this one's database, and so its lock.
             self.held.enter_context(opening.connect(creds.path, _say, config=config))

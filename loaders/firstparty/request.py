@@ -11,7 +11,7 @@ VARIABLE = "FIRSTPARTY_REQUEST"
 
 @dataclass(frozen=True)
 class Request:
-    command: str = "run"  # or check, approve, retract, reload
+    command: str = "run"  # or check, approve, retract, reload, erase, rebuild
     feeds: list[str] = field(default_factory=list)  # `run` takes any number, and none for all; the others take one
     is_dry: bool = False
     all_files: bool = False
@@ -19,6 +19,8 @@ class Request:
     paths: list[str] = field(default_factory=list)  # for check
     name: str | None = None  # a file or a dated folder, for the decisions
     file_id: int | None = None
+    id_type: str = ""  # for erase, with id_value
+    id_value: str = ""
 
     @classmethod
     def from_environment(cls) -> Self | None:

@@ -1,31 +1,38 @@
 {#
     A table of the scalars and empty arrays in `objects(content_key, object)`: content_key, leaf_position,
-    path ('lines.price'), json_type, text.
+    path ('lines.price'), places (see macros/fields.sql), json_type, text.
 #}
 {% macro json_leaves(objects) -%}
     {{ return(adapter.dispatch('json_leaves', 'firstparty')(objects)) }}
 {%- endmacro %}
 
 {#
-    Each round replaces the objects and arrays of one level by their children. A child's `places` are its positions at
+    Each round replaces the objects and arrays of one level by their children. A child's `steps` are its positions at
     each level, and its `names` the keys that lead to it. A join to json_tree() would be shorter, but copies the whole
     line for each of its leaves.
 #}
 {% macro default__json_leaves(objects) -%}
     (
-        with recursive nodes (content_key, places, names, node) as (
-            select content_key, cast([] as bigint[]), cast([] as varchar[]), cast(ltrim(object, ' ' || chr(9)) as varchar)
+        with recursive nodes (content_key, steps, places, names, node) as (
+            select
+                content_key, cast([] as bigint[]), cast([] as integer[]), cast([] as varchar[]),
+                cast(ltrim(object, ' ' || chr(9)) as varchar)
             from {{ objects }}
             union all
             select
                 content_key,
-                list_append(places, place),
+                list_append(steps, step),
+                case
+                    when name is not null then list_concat(places, [0 for piece in string_split(name, '.')])
+                    when starts_with(child, '{') then list_append(places[:-2], cast(step as integer))
+                    else places
+                end,
                 case when name is null then names else list_append(names, trim(name)) end,
                 cast(child as varchar)
             from (
                 select
-                    content_key, places, names,
-                    unnest(keys) as name, unnest(children) as child, generate_subscripts(children, 1) as place
+                    content_key, steps, places, names,
+                    unnest(keys) as name, unnest(children) as child, generate_subscripts(children, 1) as step
                 from (
                     select
                         *,
@@ -39,7 +46,8 @@
 
         select
             content_key,
-            places as leaf_position,
+            steps as leaf_position,
+            case when list_max(places) > 0 then places[:-2] end as places,
             array_to_string(names, '.') as path,
             case
                 when json_type(node) in ('BIGINT', 'UBIGINT', 'DOUBLE') then 'number'

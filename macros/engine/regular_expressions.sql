@@ -26,3 +26,23 @@
 {% macro default__regex_captures(text, pattern) -%}
     regexp_extract_all({{ text }}, {{ literal(pattern) }}, 1)
 {%- endmacro %}
+
+
+{# The text with each match of the pattern cut down to what its groups took. #}
+{% macro regex_groups(text, pattern, group_count) -%}
+    {{ return(adapter.dispatch('regex_groups', 'firstparty')(text, pattern, group_count)) }}
+{%- endmacro %}
+
+{% macro default__regex_groups(text, pattern, group_count) -%}
+    regexp_replace({{ text }}, {{ literal(pattern) }}, '{% for _ in range(group_count) %}\{{ loop.index }}{% endfor %}', 'g')
+{%- endmacro %}
+
+
+{# Whether any piece of the text fits the pattern. #}
+{% macro regex_finds(text, pattern) -%}
+    {{ return(adapter.dispatch('regex_finds', 'firstparty')(text, pattern)) }}
+{%- endmacro %}
+
+{% macro default__regex_finds(text, pattern) -%}
+    regexp_matches({{ text }}, {{ literal(pattern) }})
+{%- endmacro %}

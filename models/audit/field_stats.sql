@@ -7,7 +7,7 @@ with entries as (
         parts.file_id,
         records.record_id,
         unnest(list_concat(
-            [{ 'name': id.id_type, 'value': id.id_value } for id in contents.ids],
+            [{ 'name': trim(id.id_type), 'value': id.id_value } for id in contents.ids],
             [{ 'name': entry.name, 'value': entry.value } for entry in contents.fields]
         )) as entry
     from {{ ref('int_records') }} as records

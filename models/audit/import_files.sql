@@ -1,7 +1,11 @@
--- One row per version of a file: what became of it and of its lines.
+-- One row per version of a main file: what became of it and of its lines.
 
 with outcomes as (
-    select file_id, sum(lines_accepted) as lines_accepted, sum(lines_rejected) as lines_rejected
+    select
+        file_id,
+        sum(lines_accepted) as lines_accepted,
+        sum(lines_rejected) as lines_rejected,
+        sum(lines_filtered) as lines_filtered
     from {{ ref('int_part_summaries') }}
     group by file_id
 ),
@@ -12,6 +16,14 @@ unmatched as (
     inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
     -- A device match is kept whether or not its id is known.
     where records.profile_key is null and parts.kind <> 'user_matches'
+    group by parts.file_id
+),
+
+without_consent as (
+    select parts.file_id, count(*) as lines_without_consent
+    from {{ ref('int_withheld_records') }} as records
+    inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
+    where records.reason = 'without_consent'
     group by parts.file_id
 )
 
@@ -28,10 +40,9 @@ select
     cast(files.lines_read as bigint) as lines_read,
     cast(coalesce(outcomes.lines_accepted, 0) as bigint) as lines_accepted,
     cast(coalesce(outcomes.lines_rejected, 0) as bigint) as lines_rejected,
-    -- No model filters lines or asks for consent.
-    cast(0 as bigint) as lines_filtered,
+    cast(coalesce(outcomes.lines_filtered, 0) as bigint) as lines_filtered,
     coalesce(unmatched.lines_unmatched, 0) as lines_unmatched,
-    cast(0 as bigint) as lines_without_consent,
+    coalesce(without_consent.lines_without_consent, 0) as lines_without_consent,
     files.file_id,
     files.run_id,
     case when files.is_approved then files.decided_at end as approved_at,
@@ -39,3 +50,4 @@ select
 from {{ ref('int_files') }} as files
 left join outcomes on files.file_id = outcomes.file_id
 left join unmatched on files.file_id = unmatched.file_id
+left join without_consent on files.file_id = without_consent.file_id

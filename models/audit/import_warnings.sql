@@ -3,14 +3,13 @@
 select
     files.feed,
     files.source_file,
-    'id_ignored' as warning,
-    'Ids were ignored. For example: ' || min(summaries.why_id_ignored) as message,
-    cast(sum(summaries.lines_with_ignored_id) as bigint) as line_count,
+    warnings.warning,
+    warnings.message,
+    cast(warnings.line_count as bigint) as line_count,
     files.file_id
-from {{ ref('int_part_summaries') }} as summaries
-inner join {{ ref('int_files') }} as files on summaries.file_id = files.file_id
-where summaries.lines_with_ignored_id > 0 and files.is_standing
-group by files.feed, files.source_file, files.file_id
+from {{ ref('int_line_warnings') }} as warnings
+inner join {{ ref('int_files') }} as files on warnings.file_id = files.file_id
+where files.is_standing
 
 union all
 

@@ -3,25 +3,51 @@
 {{ config(materialized='view') }}
 
 with problems as (
-    select records.part_id, records.line_number, unnest(contents.problems) as problem
+    select records.part_id, records.line_number, records.is_masked, unnest(contents.problems) as problem
     from {{ ref('int_records') }} as records
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
-    where not records.is_accepted
+    where not records.is_accepted and not records.is_filtered
+),
+
+-- A linked file goes by its own name, and by the id of the first main file that it serves.
+parts as (
+    select parts.part_id, files.source_file, files.file_id
+    from {{ ref('stg_parts') }} as parts
+    inner join {{ ref('int_files') }} as files on parts.file_id = files.file_id
+    where files.is_standing
+
+    union all
+
+    select linked.part_id, min_by(linked.source_file, linked.file_id) as source_file, min(linked.file_id) as file_id
+    from {{ ref('stg_linked_parts') }} as linked
+    inner join {{ ref('int_files') }} as files on linked.file_id = files.file_id
+    where files.is_standing and not linked.is_main_file
+    group by linked.part_id
 )
 
 select
-    files.feed,
-    files.source_file,
+    texts.feed,
+    parts.source_file,
     problems.line_number,
     problems.problem.reason,
     problems.problem.field,
     problems.problem.message,
-    case when problems.problem.reason = 'line_too_long' then left(lines.line, 1000) else lines.line end as line,
-    parts.archive_member,
-    files.file_id
+    case
+        -- Under `pii: reject`, a line that is rejected for another reason may hold personal data too.
+        when
+            problems.is_masked
+            and (
+                problems.problem.reason = 'pii'
+                or {{ regex_finds("concat(cast(texts.header as varchar), lines.line)", email_pattern() ~ '|' ~ person_name_pattern()) }}
+            )
+            then '(masked)'
+        when problems.problem.reason = 'line_too_long' then left(lines.line, 1000)
+        else lines.line
+    end as line,
+    texts.archive_member,
+    parts.file_id
 from problems
-inner join {{ ref('stg_parts') }} as parts on problems.part_id = parts.part_id
-inner join {{ ref('int_files') }} as files on parts.file_id = files.file_id
+inner join parts on problems.part_id = parts.part_id
+inner join {{ ref('stg_parts') }} as texts on problems.part_id = texts.part_id
 inner join {{ source('raw', 'lines') }} as lines
     on problems.part_id = lines.part_id and problems.line_number = lines.line_number
-where files.is_standing

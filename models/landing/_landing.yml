@@ -9,7 +9,7 @@ sources:
   - name: raw
     description: What the loaders wrote. It is the only state; every model can be rebuilt from it. Times are UTC.
     config:
-      meta: {format_version: 2} # which these models read. The loaders bring an older warehouse up to it.
+      meta: {format_version: 3} # which these models read. The loaders bring an older warehouse up to it.
     tables:
       - name: runs
         description: One row per run of the loaders.
@@ -21,15 +21,29 @@ sources:
         description: One row per source of a feed, from the last time that it was listed, with the error if that failed.
       - name: files
         description: >
-          The ledger: one row per version of a file that landed, and one per file that failed, waits or was skipped.
+          The ledger: one row per version of a main file that landed, and one per file that failed, waits or was skipped.
           Versions of one file share `first_version_id`. `stamp` tells from a listing whether the file may have
           changed, and `content_hash` (SHA-256) whether it has. `place_id` is set on a version that `reload` put in
           another's place.
       - name: decisions
         description: One row per file version and run that approved, retracted or reloaded it, with why a reload failed.
       - name: parts
-        description: One row per landed text file, which is a whole file or a member of an archive, with its CSV header.
+        description: >
+          One row per landed text file, which is a whole file or a member of an archive, with its CSV header.
+          `file_id` is null for a linked file.
+      - name: links
+        description: One row per version of a main file, link, and part of the linked file as it was when that landed.
       - name: lines
         description: >
           One row per record, as it was delivered, with the physical line on which it starts. `cells` is filled for a
-          well-formed CSV record that holds a quote.
+          well-formed CSV record that holds a quote. An erased line is empty.
+      - name: erased_ids
+        description: >
+          Hashes of the ids of erased people, and of their rows in shared linked files. `has_owner` is whether the id
+          has stood beside a better one.
+      - name: erasures
+        description: >
+          One row per run, file and cause, with the number of lines that were blanked or lost an id, and whether the
+          warehouse's file has been written anew since.
+      - name: erased_segments
+        description: One row per file and segment that an erased line named, so that its delivery still replaces it.

@@ -14,6 +14,11 @@ device_types as (
     where is_device
 ),
 
+opted_out as (
+    select device_id from {{ ref('int_consent_answers') }}
+    where not is_granted and purpose in (select feeds.required_purpose from {{ ref('stg_feeds') }} as feeds)
+),
+
 devices as (
     select latest_matches.device_id, cast(looked_up.profile_key as varchar) as profile_id
     from latest_matches
@@ -32,4 +37,5 @@ select
     attributes.attribute,
     attributes.value
 from devices
+anti join opted_out on devices.device_id = opted_out.device_id
 inner join {{ ref('profile_attributes') }} as attributes on devices.profile_id = attributes.profile_id

@@ -5,6 +5,7 @@
 with entries as (
     select cast(profile_key as varchar) as profile_id, unnest(fields) as entry
     from {{ ref('int_profile_fields') }}
+    where kind = 'users'
 )
 
 select

@@ -23,6 +23,7 @@ with ids as (
 named_fields as (
     select *, [entry.field for entry in fields] as names
     from {{ ref('int_profile_fields') }}
+    where kind = 'users'
 ),
 
 value_lists as (

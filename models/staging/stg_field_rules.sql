@@ -31,6 +31,6 @@ select
         when rules.date_format is not null and coalesce(rules.cast_to, '') <> 'date' then 'timestamp'
         else rules.cast_to
     end as cast_to,
-    case when feeds.kind = 'users' then rules.strategy end as strategy
+    case when feeds.strategy is not null then rules.strategy end as strategy
 from rules
 inner join {{ ref('stg_feeds') }} as feeds on rules.feed = feeds.feed

@@ -1,10 +1,16 @@
 -- One row per landed text file of a declared feed: a whole file, or one member of an archive.
+-- A part of a linked file has no file_id, because it may serve many main files.
+
+with linked_parts as (
+    select part_id, min(file_id) as first_file_id
+    from {{ source('raw', 'links') }}
+    group by part_id
+)
 
 select
     parts.part_id,
     parts.file_id,
     files.feed,
-    files.source_file,
     parts.archive_member,
     files.delivery_date,
     parts.format,
@@ -13,4 +19,5 @@ select
     parts.line_count as lines_read,
     [{{ trimmed('name') }} for name in parts.header] as header
 from {{ source('raw', 'parts') }} as parts
-inner join {{ ref('stg_files') }} as files on parts.file_id = files.file_id
+left join linked_parts on parts.part_id = linked_parts.part_id
+inner join {{ ref('stg_files') }} as files on coalesce(parts.file_id, linked_parts.first_file_id) = files.file_id

@@ -6,6 +6,8 @@ import click
 
 from firstparty.cli.check import check
 from firstparty.cli.decide import approve, reload, retract
+from firstparty.cli.erase import erase
+from firstparty.cli.explain import explain
 from firstparty.cli.init import init
 from firstparty.cli.query import query
 from firstparty.cli.run import run
@@ -28,7 +30,7 @@ class Commands(click.Group):
             ctx.exit(1)
 
 
-@click.group(cls=Commands, commands=[init, run, check, approve, retract, reload, query])
+@click.group(cls=Commands, commands=[init, run, check, approve, retract, reload, query, explain, erase])
 @click.version_option(package_name="firstparty")
 def main() -> None:
     """Turn dropped customer files into profiles.

@@ -18,7 +18,7 @@ from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeEl
 from firstparty.cli.places import warehouse_path
 from firstparty.output import console
 from firstparty.request import Request
-from firstparty.summary.reading import SUMMARY_EVENT
+from firstparty.summary.reading import SUMMARY_EVENT, TROUBLE_EVENT
 from firstparty.terminal import printable
 from firstparty.warehouse.scratch import remove_abandoned
 
@@ -36,6 +36,7 @@ class Build:
     exit_status: int = 0
     errors: list[str] = field(default_factory=list)  # of dbt itself, or of a node
     summary: dict[str, Any] | None = None  # if every model was built
+    trouble: str | None = None  # after that
     has_started: bool = False
     is_cancelled: bool = False
 
@@ -93,6 +94,8 @@ def _stop(process: subprocess.Popen[str]) -> None:
 def _follow(info: dict[str, Any], data: dict[str, Any], build: Build, display: "Display") -> None:
     if info["name"] == SUMMARY_EVENT:
         build.summary = data
+    elif info["name"] == TROUBLE_EVENT:
+        build.trouble = data["message"]
     elif info["name"] == "LogStartLine":
         build.has_started = True
         display.step(data["node_info"]["node_name"], data["index"], data["total"])

@@ -1,10 +1,12 @@
 """firstparty check"""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from firstparty.cli.run import carry_out, checked_project, json_option
+from firstparty.landing.checking import main_files
 from firstparty.landing.finding import takes_name
 from firstparty.output import print_progress
 from firstparty.request import Request
@@ -20,13 +22,15 @@ def check(feed: str, paths: tuple[Path, ...], as_json: bool) -> None:
     """Dry-run local files as if they had just been sent to FEED.
 
     Nothing is stored, and the sources are not read. In a feed with dated folders, a file belongs to the folder that
-    it lies in if that is named as a date, and else to today's.
+    it lies in if that is named as a date, and else to today's. Linked files are found beside them.
     """
-    files = [*dict.fromkeys(path.absolute() for path in paths)]
-    request = Request("check", [feed], is_dry=True, paths=[*map(str, files)])
+    request = Request("check", [feed], is_dry=True)
     project = checked_project(request)
     settings = project.feeds[feed]
+    files = main_files(settings, [*dict.fromkeys(path.absolute() for path in paths)])
+    if not files:
+        raise click.UsageError("That is a linked file. Name its main file, and keep it beside that.")
     for name in (path.name for path in files):
         if not any(takes_name(settings, source, name) for source in settings.sources):
             print_progress(f"Warning: sent under this name, {name} would not be taken. See the feed's `files`.")
-    carry_out(project, request, as_json)
+    carry_out(project, replace(request, paths=[*map(str, files)]), as_json)

@@ -1,5 +1,6 @@
 """firstparty init"""
 
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -11,7 +12,7 @@ import firstparty
 # pyproject.toml puts these in the wheel.
 PROJECT = ["dbt_project.yml", "profiles.yml", "models", "macros", "seeds", "tests/dbt", "docs"]
 SAMPLE = ["feeds.yml", "examples/shop"]
-SAMPLE_SEEDS = ["field_rules", "value_mappings", "attribute_settings"]
+SAMPLE_SEEDS = ["field_rules", "value_mappings", "attribute_settings", "event_specs"]
 
 GITIGNORE = "*.duckdb\n*.duckdb.*\n.user.yml\n.venv/\nlogs/\ntarget/\n"
 EMPTY_FEEDS = """\
@@ -26,7 +27,7 @@ feeds:
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
-@click.option("--empty", is_flag=True, help="Leave out the sample shop's feeds, files and rules.")
+@click.option("--empty", is_flag=True, help="Leave out the sample shop's feeds, files, rules and processor.")
 def init(folder: Path, empty: bool) -> None:
     """Write a project of your own to DIR."""
     names = PROJECT if empty else PROJECT + SAMPLE
@@ -58,3 +59,7 @@ def _write_project(folder: Path, names: list[str], is_empty: bool) -> None:
         (folder / "feeds.yml").write_text(EMPTY_FEEDS)
         for seed in (folder / "seeds" / f"{name}.csv" for name in SAMPLE_SEEDS):
             seed.write_bytes(seed.read_bytes().splitlines(keepends=True)[0])
+        for path in (folder / "models/processors").iterdir():
+            path.unlink()
+        settings = folder / "dbt_project.yml"
+        settings.write_text(re.sub(r"processors: \{.*\}", "processors: {}", settings.read_text()))

@@ -28,3 +28,9 @@ def open_warehouse() -> duckdb.DuckDBPyConnection:
     connection = connect_to_read(warehouse_path(), print_progress) if warehouse_path().exists() else duckdb.connect()
     raw_format.refuse_newer(connection)
     return connection
+
+
+def built_warehouse() -> duckdb.DuckDBPyConnection:
+    if not warehouse_path().exists():
+        raise click.UsageError(f"There is no warehouse at {warehouse_path()} yet. `firstparty run` builds it.")
+    return open_warehouse()

@@ -6,7 +6,7 @@ from typing import Any
 import click
 import duckdb
 
-from firstparty.cli.places import open_warehouse, warehouse_path
+from firstparty.cli.places import built_warehouse
 from firstparty.output import UNLIMITED_WIDTH, console, make_table, print_error, to_json
 from firstparty.terminal import counted
 
@@ -18,9 +18,7 @@ MAX_SHOWN_ROWS = 1000
 @click.option("--json", "as_json", is_flag=True, help="Print every row, as a JSON list of objects.")
 def query(sql: str, as_json: bool) -> None:
     """Read the warehouse with SQL. It cannot be changed this way."""
-    if not warehouse_path().exists():
-        raise click.UsageError(f"There is no warehouse at {warehouse_path()} yet. `firstparty run` builds it.")
-    with open_warehouse() as connection:
+    with built_warehouse() as connection:
         try:
             if not connection.extract_statements(sql):
                 raise click.UsageError("The query is empty. Try: select * from profiles limit 5")

@@ -1,10 +1,10 @@
 """firstparty run, and the steps that it shares with every command that builds."""
 
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
-from firstparty.cli.build import run_build
+from firstparty.cli.build import Build, run_build
 from firstparty.cli.places import open_warehouse, project_folder
 from firstparty.config.project import Project, load_project
 from firstparty.errors import ConfigError
@@ -13,6 +13,8 @@ from firstparty.output import console, print_error, to_json
 from firstparty.request import Request
 from firstparty.summary.printing import print_summary
 from firstparty.warehouse import raw_format
+
+OF_PEOPLE = ("erase", "explain")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
 
@@ -44,7 +46,8 @@ def checked_project(request: Request) -> Project:
         project = load_project(folder, raw.known_feeds(connection))
         raw_format.refuse_newer(connection, project.raw_format)
         project.feeds_for(request)
-        if project.raw_format < raw_format.WITH_DECISIONS and (request.is_dry or request.command != "run"):
+        needed_format = raw_format.WITH_DECISIONS if request.is_dry or request.command != "run" else 1
+        if project.raw_format < (raw_format.WITH_LINKS_AND_ERASURE if request.command in OF_PEOPLE else needed_format):
             raise ConfigError([f"The project's models are of a release without this command. {raw_format.UPGRADING}"])
         if request.command in ("approve", "retract", "reload"):
             decisions.choose(connection, request)
@@ -52,6 +55,16 @@ def checked_project(request: Request) -> Project:
 
 
 def carry_out(project: Project, request: Request, as_json: bool) -> NoReturn:
+    build, summary = whole_build(project, request)
+    if as_json:
+        click.echo(to_json(summary, indent=2))
+    else:
+        print_summary(console(), summary)
+    raise SystemExit(1 if build.exit_status else 0)
+
+
+def whole_build(project: Project, request: Request) -> tuple[Build, dict[str, Any]]:
+    """The build and its summary. Exits if it did not get that far."""
     build = run_build(project.folder, request)
     if build.summary is None:
         if build.is_cancelled:
@@ -62,8 +75,6 @@ def carry_out(project: Project, request: Request, as_json: bool) -> NoReturn:
             heading = "The build could not start."
         print_error(heading, "" if build.is_cancelled else "\n".join(build.errors))
         raise SystemExit(2 if build.exit_status == 2 and not (build.has_started or build.is_cancelled) else 1)
-    if as_json:
-        click.echo(to_json(build.summary, indent=2))
-    else:
-        print_summary(console(), build.summary)
-    raise SystemExit(1 if build.exit_status else 0)
+    if build.trouble:
+        print_error("Needs attention", build.trouble)
+    return build, build.summary

@@ -1,7 +1,8 @@
 """The settings of one feed. docs/feeds.md describes each."""
 
-import io
 import zoneinfo
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 from croniter import croniter
@@ -13,26 +14,45 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    computed_field,
     field_validator,
     model_validator,
 )
 
 from firstparty.config.date_formats import check_date_format
 from firstparty.config.problems import Settings, one_of, unknown
+from firstparty.config.reading import (
+    ONE_OR_MANY,
+    Character,
+    Compression,
+    Link,
+    LinkSettings,
+    Name,
+    ReadSettings,
+    flatten,
+)
 from firstparty.sources import check_scheme
 
-Compression = Annotated[str, one_of("auto", "gzip", "lzo", "7z", "zip", "none")]
 Strategy = Annotated[str, one_of("set", "set_or_clear", "set_if_empty", "add", "sum")]
 DateFormat = Annotated[str, AfterValidator(check_date_format)]
-Character = Annotated[str, Field(min_length=1, max_length=1)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Name = Annotated[
-    str, BeforeValidator(lambda name: name.strip() if isinstance(name, str) else name), Field(min_length=1)
-]
-ONE_OR_MANY = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 
-# These act while a file lands, so the ledger keeps the values that each file was read with.
-READ_SETTINGS = {"format", "compression", "encoding", "delimiter", "skip_lines", "columns"}
+FIRST_KINDS = ("users", "pages", "transactions", "user_matches")
+KINDS = (*FIRST_KINDS, "events", "orders", "products", "groups", "segments", "consent")
+KINDS_WITHOUT_IDS = ("products", "groups")
+KINDS_BY_MODE = {
+    "incremental": KINDS,
+    "changes": ("users", "groups", "products", "events"),
+    "replace": ("users", "groups", "products"),
+    "snapshot": ("users", "groups", "products"),
+}
+# Any other kind would ignore these.
+KINDS_BY_SETTING = {
+    "event_type": ("events",),
+    "segment": ("segments",),
+    "retention_days": ("user_matches", "pages", "events"),
+    "requires_consent": tuple(kind for kind in KINDS if kind not in (*KINDS_WITHOUT_IDS, "consent")),
+}
 
 
 class SourceSettings(Settings):
@@ -50,8 +70,8 @@ SourceEntry = Annotated[
 ]
 
 
-class Feed(Settings):
-    kind: Annotated[str, one_of("users", "pages", "transactions", "user_matches")]
+class Feed(ReadSettings):
+    kind: Annotated[str, one_of(*KINDS)]
     enabled: bool = True
 
     # Finding files
@@ -68,14 +88,9 @@ class Feed(Settings):
     schedule: str | None = None
     expected_every_hours: PositiveFloat | None = None
 
-    # Reading files
-    format: Annotated[str, one_of("csv", "caret", "jsonl")] = "csv"
-    compression: Compression = "auto"
-    encoding: str = "utf-8"
-    delimiter: Character | None = None
-    skip_lines: NonNegativeInt = 0
-    columns: Annotated[list[Name], ONE_OR_MANY, Field(min_length=1)] | None = None
+    # Reading files, besides ReadSettings
     max_file_gb: PositiveFloat = 100
+    links: Annotated[dict[Name, LinkSettings], Field(exclude=True)] = {}
 
     # Values
     null_values: Annotated[list[str], ONE_OR_MANY] = []
@@ -86,41 +101,50 @@ class Feed(Settings):
     required: Annotated[list[Name], ONE_OR_MANY] = []
     other_fields: Annotated[str, one_of("keep", "drop")] = "keep"
     max_txn_age_days: Annotated[int, Field(ge=0, le=100_000)] = 0
+    event_type: Name | None = None
+    segment: Name | None = None
+
+    # Privacy
+    requires_consent: Name | None = None
+    pii: Annotated[str, one_of("allow", "reject")] = "allow"
+    retention_days: Annotated[int, Field(gt=0, le=100_000)] | None = None
 
     # Matching and state
     ids: dict[str, Name] = {}
     id_type: str | None = None
     shared_ids: Annotated[str, one_of("separate", "merge")] = "separate"
     create_profiles: bool = True
-    mode: Annotated[str, one_of("incremental", "changes", "replace", "snapshot")] = "incremental"
+    mode: Annotated[str, one_of(*KINDS_BY_MODE)] = "incremental"
     strategy: Strategy = "set"
 
     # Holds
     max_rejected_share: Share = 0.1
     max_shrink_share: Share = 0.25
 
+    @computed_field  # type: ignore[prop-decorator]
+    @cached_property
+    def all_links(self) -> list[Link]:
+        return [*flatten(self.links)]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def linked_files(self) -> dict[str, Any] | None:
+        """As much of the links as acts while a file lands. Their keys are for the models."""
+        links = sorted(self.all_links, key=lambda link: link.name.lower())
+        return {link.name.lower(): {"files": link.files} | link.reading for link in links} or None
+
+    def for_link(self, link: Link) -> Self:
+        """The feed as it reads a linked file. The names of its keys help to find the header, as those of ids do."""
+        return self.model_copy(update={"columns": None, "ids": link.keys} | link.reading)
+
+    def pattern(self, source: SourceSettings) -> str:
+        """What the names of a source's main files fit."""
+        return source.files or self.files if source.is_folder else source.uri.rpartition("/")[2]
+
     def imports_changed_files(self, source: SourceSettings) -> bool:
         if self.changed_files:
             return self.changed_files == "import"
         return self.dated_folders or not source.is_folder
-
-    @field_validator("delimiter", mode="before")
-    @classmethod
-    def _delimiter(cls, value: Any) -> Any:
-        if value in ('"', "\r", "\n"):
-            raise ValueError("a quote or a line end cannot separate cells")
-        return "\t" if value in ("tab", r"\t") else value
-
-    @field_validator("encoding")
-    @classmethod
-    def _encoding(cls, value: str) -> str:
-        if value.lower() == "auto":
-            return "auto"
-        try:
-            io.TextIOWrapper(io.BytesIO(), value)
-        except LookupError:
-            raise ValueError(unknown("encoding", value, ["utf-8", "utf-16", "cp1252", "latin-1", "auto"])) from None
-        return value
 
     @field_validator("timezone")
     @classmethod
@@ -137,17 +161,42 @@ class Feed(Settings):
         return value
 
     @model_validator(mode="after")
-    def _settings_fit_together(self) -> Self:
-        is_caret = self.format == "caret"
-        columns = [name.lower() for name in self.columns or []]
+    def _settings_fit_the_kind(self) -> Self:
+        is_caret, has_ids = self.format == "caret", self.kind not in KINDS_WITHOUT_IDS
         faults = {
-            "a caret feed names its one `id_type`, and has no `ids`": is_caret and (self.ids or not self.id_type),
+            f"{self.kind} are no people, and have no `ids` or `id_type`": not has_ids and (self.ids or self.id_type),
+            "a caret feed names its one `id_type`, and has no `ids`": (
+                has_ids and is_caret and (self.ids or not self.id_type)
+            ),
             "name the id fields in `ids`, such as `ids: {customer_id: Customer ID}`; `id_type` is for caret feeds": (
-                not is_caret and (self.id_type or not self.ids)
+                has_ids and not is_caret and (self.id_type or not self.ids)
             ),
-            f"`mode: {self.mode}` is for `kind: users`; {self.kind} feeds are incremental": (
-                self.mode != "incremental" and self.kind != "users"
-            ),
+            f"`mode: {self.mode}` is for {_kinds(KINDS_BY_MODE[self.mode])}": self.kind not in KINDS_BY_MODE[self.mode],
+        } | {
+            f"`{name}` is for {_kinds(kinds)}": getattr(self, name) and self.kind not in kinds
+            for name, kinds in KINDS_BY_SETTING.items()
+        }
+        return self._unless(faults)
+
+    @model_validator(mode="after")
+    def _links_can_be_followed(self) -> Self:
+        names = [link.name.lower() for link in self.all_links]
+        star_count = min(self.pattern(source).count("*") for source in self.sources)
+        faults: dict[str, object] = {"two links have the same name": len(set(names)) < len(names)}
+        for link in self.all_links:
+            place = f"links: {link.name}"
+            faults |= {
+                f"{place}: a link's name holds no dot": "." in link.name.removeprefix(f"{link.parent}."),
+                f"{place}: {link.files} has a * that the main files' name cannot fill": (
+                    link.files.count("*") > star_count
+                ),
+                f"{place}: give it `format: csv` or `format: jsonl`": self.for_link(link).format == "caret",
+            }
+        return self._unless(faults)
+
+    @model_validator(mode="after")
+    def _settings_fit_together(self) -> Self:
+        faults = {
             "a snapshot from several sources needs `dated_folders: true`, to tell which files belong together": (
                 self.mode == "snapshot" and len(self.sources) > 1 and not self.dated_folders
             ),
@@ -158,13 +207,21 @@ class Feed(Settings):
             "`files` matches a name, not a path: put the folder in `sources`": (
                 any("/" in (source.files or self.files) for source in self.sources)
             ),
-            "`delimiter` and `columns` are for `format: csv`": self.format != "csv" and (self.delimiter or columns),
-            "`columns` repeats a name": len(set(columns)) < len(columns),
+            "`delimiter` and `columns` are for `format: csv`": (
+                self.format != "csv" and (self.delimiter or self.columns)
+            ),
             "`decimal_separator` and `thousands_separator` must differ, and be no letter or digit": (
                 self.decimal_separator == self.thousands_separator
                 or any(sign.isalnum() for sign in self.decimal_separator + (self.thousands_separator or ""))
             ),
         }
+        return self._unless(faults)
+
+    def _unless(self, faults: Mapping[str, object]) -> Self:
         if found := [message for message, is_found in faults.items() if is_found]:
             raise ValueError("; ".join(found))
         return self
+
+
+def _kinds(kinds: Sequence[str]) -> str:
+    return " or ".join([f"`kind: {kinds[0]}`", *(f"`{kind}`" for kind in kinds[1:])])

@@ -7,13 +7,24 @@ from pathlib import Path
 
 import yaml
 
-from firstparty.config.feeds import Feed
+from firstparty.config.feeds import FIRST_KINDS, Feed
 from firstparty.config.feeds_file import read_feeds
 from firstparty.config.problems import unknown
-from firstparty.config.seeds import AttributeSetting, BlockedId, FieldRule, IdType, SeedRow, ValueMapping, read_seed
+from firstparty.config.processors import processor_problems
+from firstparty.config.seeds import (
+    AttributeSetting,
+    BlockedId,
+    EventSpec,
+    FieldRule,
+    IdType,
+    SeedRow,
+    ValueMapping,
+    read_seed,
+)
 from firstparty.errors import ConfigError
 from firstparty.request import Request
 from firstparty.sources import unset_variables
+from firstparty.warehouse.raw_format import UPGRADING, WITH_LINKS_AND_ERASURE
 
 # The SQL that turns lines into values. When it is edited, what it made is made again.
 DERIVING_FOLDERS = ("macros", "models/staging", "models/intermediate")
@@ -24,6 +35,7 @@ RAW_DESCRIPTION = "models/landing/_landing.yml"
 class Project:
     folder: Path
     feeds: dict[str, Feed]
+    id_types: dict[str, IdType]
     raw_format: int  # which its models read
 
     def feeds_for(self, request: Request) -> dict[str, Feed]:
@@ -59,6 +71,9 @@ def load_project(folder: Path, past_feeds: Collection[str] = ()) -> Project:
     id_types = read_seed(folder, "id_types", IdType)
     attributes = read_seed(folder, "attribute_settings", AttributeSetting)
     read_seed(folder, "blocked_ids", BlockedId)
+    raw_format = _raw_format(folder)
+    is_current = raw_format >= WITH_LINKS_AND_ERASURE
+    event_specs = read_seed(folder, "event_specs", EventSpec) if is_current else {}
 
     rules = {place: rule for place, rule in rules.items() if rule.feed in feeds or rule.feed not in past_feeds}
     writing_rules = {place: rule for place, rule in rules.items() if rule.action != "delete"}
@@ -70,10 +85,12 @@ def load_project(folder: Path, past_feeds: Collection[str] = ()) -> Project:
         *_clashes(id_types, lambda row: row.id_type, "id_type"),
         *_clashes(id_types, lambda row: row.rank, "rank"),
         *_clashes(attributes, lambda row: row.attribute.lower(), "attribute"),
+        *_clashes(event_specs, lambda row: (row.event_type.lower(), row.field.lower()), "event_type and field"),
+        *(processor_problems(folder, [*feeds, *past_feeds]) if is_current else _beyond_older_models(feeds)),
     ]
     if problems:
         raise ConfigError(problems)
-    return Project(folder, feeds, _raw_format(folder))
+    return Project(folder, feeds, {row.id_type: row for row in id_types.values()}, raw_format)
 
 
 def _raw_format(folder: Path) -> int:
@@ -83,6 +100,15 @@ def _raw_format(folder: Path) -> int:
         return int(raw.get("config", {}).get("meta", {}).get("format_version", 1))
     except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError):
         raise ConfigError([f"{RAW_DESCRIPTION}: must be YAML that declares the source `raw`"]) from None
+
+
+def _beyond_older_models(feeds: dict[str, Feed]) -> Iterator[str]:
+    """They would pass over these settings, and import what must stay out."""
+    for name, feed in feeds.items():
+        used = [f"kind: {feed.kind}"] * (feed.kind not in FIRST_KINDS) + ["pii"] * (feed.pii == "reject")
+        used += [setting for setting in ("links", "requires_consent", "retention_days") if getattr(feed, setting)]
+        for setting in used:
+            yield f"feeds.yml, feed {name}: the project's models are of a release without `{setting}`. {UPGRADING}"
 
 
 def _unknown_id_types(feeds: dict[str, Feed], id_types: list[str]) -> Iterator[str]:

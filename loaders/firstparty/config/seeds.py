@@ -9,11 +9,13 @@ from typing import Annotated, Self, TypeVar
 import duckdb
 from pydantic import ValidationError, field_validator, model_validator
 
-from firstparty.config.feeds import DateFormat, Name, Strategy
+from firstparty.config.feeds import DateFormat, Strategy
 from firstparty.config.problems import Settings, describe, one_of, unknown
+from firstparty.config.reading import Name
 from firstparty.errors import ConfigError
 
 Flag = Annotated[str, one_of("true", "false", "yes", "no")]
+Cast = Annotated[str, one_of("string", "integer", "float", "bool", "date", "timestamp")]
 # Spaces are meaningful in these columns; all others are trimmed.
 VERBATIM_COLUMNS = {"split_on", "from_value"}
 
@@ -26,7 +28,7 @@ class FieldRule(Settings):
     value: str | None = None
     split_on: str | None = None
     mapping: Name | None = None
-    cast_to: Annotated[str, one_of("string", "integer", "float", "bool", "date", "timestamp")] | None = None
+    cast_to: Cast | None = None
     date_format: DateFormat | None = None
     strategy: Strategy | None = None
 
@@ -93,6 +95,13 @@ class AttributeSetting(Settings):
     is_list: Flag = "false"
 
 
+class EventSpec(Settings):
+    event_type: Name
+    field: Name
+    cast_to: Cast | None = None
+    is_required: Flag = "false"
+
+
 SeedRow = TypeVar("SeedRow", bound=Settings)
 
 
@@ -102,6 +111,8 @@ def read_seed(project_folder: Path, name: str, row_type: type[SeedRow]) -> dict[
     try:
         reader = csv.reader(io.StringIO((project_folder / file).read_text("utf-8-sig"), newline=""), strict=True)
         header, *rows = [(reader.line_num, cells) for cells in reader] or [(1, [])]
+    except FileNotFoundError:
+        raise ConfigError([f"{file}: is missing. Write it with the line: {','.join(row_type.model_fields)}"]) from None
     except (OSError, UnicodeError, csv.Error) as error:
         raise ConfigError([f"{file}: cannot be read as UTF-8 CSV: {error}"]) from None
     columns = _checked_columns(file, header[1], list(row_type.model_fields))

@@ -56,7 +56,7 @@ def _is_settled(ledger: Ledger, file: FoundFile) -> bool:
     """Whether an earlier run has read this very version, and nothing is left to do about it."""
     history = ledger.history(file)
     rows = (history.unlanded,) if history.unlanded else (history.retracted, history.landed)
-    row = next((row for row in rows if row and (row.uri, row.stamp) == (file.uri, file.entry.stamp)), None)
+    row = next((row for row in rows if row and (row.uri, row.stamp) == (file.uri, file.stamp)), None)
     if row and row.reason == FILE_CHANGED.reason and not row.is_retracted:
         return bool(history.landed) and not ledger.feed.imports_changed_files(file.source)
     return row is not None and (row.is_retracted or row.status == "landed" or row.reason == "same_file")

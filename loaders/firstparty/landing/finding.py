@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from firstparty.config.feeds import Feed, SourceSettings
+from firstparty.landing.pairing import LinkedFile, is_linked_name, linked_files
 from firstparty.sources import expand, open_folder
 from firstparty.sources.base import Entry, Folder
 
@@ -22,11 +23,17 @@ class FoundFile:
     entry: Entry
     folder_date: date | None
     has_marker: bool
+    links: list[LinkedFile]
 
     @property
     def name(self) -> str:
-        """The path below the source folder. Bytes that are not UTF-8 are spelled out."""
-        return self.entry.path.encode(errors="backslashreplace").decode()
+        """The path below the source folder."""
+        return spelled(self.entry.path)
+
+    @property
+    def stamp(self) -> str:
+        paired = [linked.entry.stamp for linked in self.links if linked.entry and linked.is_paired]
+        return " + ".join([self.entry.stamp, *paired])
 
     @property
     def uri(self) -> str:
@@ -53,8 +60,17 @@ def list_source(feed: Feed, source: SourceSettings, position: int, project_folde
     marked_folders = {_subfolder(entry) for entry in entries if _file_name(entry) == feed.ready_marker}
     by_time = feed.file_order == "modified" and not feed.dated_folders
     wanted.sort(key=lambda entry: (entry.modified_at, entry.path) if by_time else (entry.path,))
+    find = {entry.path: entry for entry in entries}.get if source.is_folder else folder.find
     files = [
-        FoundFile(source, position, folder, entry, _folder_date(entry), _subfolder(entry) in marked_folders)
+        FoundFile(
+            source,
+            position,
+            folder,
+            entry,
+            _folder_date(entry),
+            has_marker=_subfolder(entry) in marked_folders,
+            links=linked_files(feed, feed.pattern(source), entry.path, find),
+        )
         for entry in wanted
     ]
     return Listing(files, len(seen))
@@ -62,7 +78,14 @@ def list_source(feed: Feed, source: SourceSettings, position: int, project_folde
 
 def takes_name(feed: Feed, source: SourceSettings, name: str) -> bool:
     """Whether a file that is sent to the source under this name would be taken."""
-    return not source.is_folder or (_may_be_taken(feed, name) and fnmatchcase(name, source.files or feed.files))
+    pattern = feed.pattern(source)
+    is_main = fnmatchcase(name, pattern) and not is_linked_name(feed, pattern, name)
+    return not source.is_folder or (is_main and _may_be_taken(feed, name))
+
+
+def spelled(path: str) -> str:
+    """With the bytes that are not UTF-8 spelled out."""
+    return path.encode(errors="backslashreplace").decode()
 
 
 def date_named(folder_name: str) -> date | None:

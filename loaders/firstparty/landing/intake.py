@@ -1,38 +1,37 @@
 """Takes one listed file into the warehouse: fetches it, tells whether it is new, and lands it in one transaction."""
 
-import errno
-import hashlib
-import os
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from firstparty.errors import FileError, SourceError
+from firstparty.errors import FileError
 from firstparty.formats.unpacking import unpack
 from firstparty.landing import raw
+from firstparty.landing.fetching import Copy, fetch_entry, scratch_for
 from firstparty.landing.finding import FoundFile
 from firstparty.landing.ledger import Ledger
 from firstparty.landing.lines import write_parts
+from firstparty.landing.links import Links
 from firstparty.landing.readiness import Outcome
-from firstparty.sources import hide_variables
 from firstparty.terminal import counted
 
 SECONDS_BETWEEN_REPORTS = 3
 FILE_CHANGED = Outcome(
     "skipped",
     "file_changed",
-    "A file of this name has landed, and its content has changed since. Give the new version another name, "
-    "set `changed_files: import`, or put it in the old one's place with `firstparty reload`.",
+    "A file of this name has landed, and its content, or that of a file paired with it, has changed since. "
+    "Give the new version another name, set `changed_files: import`, or put it in the old one's place with "
+    "`firstparty reload`.",
 )
 
 
 @dataclass(frozen=True)
-class Copy:
-    path: Path
-    content_hash: str
+class Fetched:
+    main: Copy
+    links: Links
+    content_hash: str  # of this version
 
 
 class Intake:
@@ -44,7 +43,7 @@ class Intake:
         """Returns whether it landed. A forced file lands even if the ledger knows its name or content."""
         history, content_hash = self.ledger.history(file), None
         # A known name is read whatever its time: only its content tells whether it is new.
-        if obstacle and not history.namesakes:
+        if obstacle and (is_forced or not history.namesakes):
             self.ledger.set_aside(file, history, obstacle)
             return False
         try:
@@ -61,34 +60,28 @@ class Intake:
             return False
 
     @contextmanager
-    def fetch(self, file: FoundFile) -> Iterator[Copy]:
-        """The copy, and whatever is unpacked from it, lasts as long as the block."""
-        try:
-            with tempfile.TemporaryDirectory(dir=self.scratch) as folder:
-                path = Path(folder, "fetched")
-                file.folder.fetch(file.entry, path)
-                with path.open("rb") as content:
-                    content_hash = hashlib.file_digest(content, "sha256").hexdigest()
-                yield Copy(path, content_hash)
-        except (SourceError, OSError) as error:
-            cause = hide_variables(getattr(error, "strerror", None) or str(error), file.source.uri)
-            if os.strerror(errno.ENOSPC) in cause:
-                cause = "the warehouse's disk, on which it is copied and unpacked, is full"
-            raise FileError("unreadable", f"It cannot be fetched: {cause}.") from None
+    def fetch(self, file: FoundFile) -> Iterator[Fetched]:
+        """The copies, and whatever is unpacked from them, last as long as the block."""
+        with scratch_for(file, self.scratch) as folder:
+            main, links = fetch_entry(file, file.entry, folder), Links(self.ledger, file, folder)
+            yield Fetched(main, links, links.version_hash(main.content_hash))
 
-    def land(self, file: FoundFile, copy: Copy, record: Callable[[], int]) -> None:
+    def land(self, file: FoundFile, copy: Fetched, record: Callable[[], int]) -> None:
         """`record` writes the file's ledger row and returns its id. Lines that the row had before are replaced."""
-        parts = unpack(copy.path, file.name, file.source.compression or self.feed.compression, self.feed.max_file_gb)
+        compression = file.source.compression or self.feed.compression
+        parts = unpack(copy.main.path, file.name, compression, self.feed.max_file_gb)
         connection = self.ledger.connection
         with raw.transaction(connection):
             file_id = record()
-            old_parts = connection.execute("select part_id from raw.parts where file_id = ?", [file_id]).fetchall()
-            line_count = write_parts(connection, file_id, parts, self.feed, self._progress(file))
+            query = "select part_id from raw.parts where file_id = ?"
+            old_parts = [part_id for (part_id,) in connection.execute(query, [file_id]).fetchall()]
+            line_counts = write_parts(connection, file_id, parts, self.feed, self._progress(file))
+            old_parts += copy.links.land(file_id, copy.main, [*line_counts], self._progress(file))
             # Only now, so that no new part takes the number of an old one, under which the models store their work.
-            for part in old_parts:
-                connection.execute("delete from raw.lines where part_id = ?", part)
-                connection.execute("delete from raw.parts where part_id = ?", part)
-        self.say(f"{file.name} landed, {counted(line_count, 'line')}")
+            for part_id in old_parts:
+                connection.execute("delete from raw.lines where part_id = ?", [part_id])
+                connection.execute("delete from raw.parts where part_id = ?", [part_id])
+        self.say(f"{file.name} landed, {counted(sum(line_counts.values()), 'line')}")
 
     def _is_turned_away(self, file: FoundFile, content_hash: str, obstacle: Outcome | None) -> bool:
         history = self.ledger.history(file, content_hash)

@@ -6,7 +6,8 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from firstparty.config.feeds import READ_SETTINGS, Feed
+from firstparty.config.feeds import Feed
+from firstparty.config.reading import READ_SETTINGS
 from firstparty.landing import raw
 from firstparty.landing.finding import FoundFile
 from firstparty.landing.readiness import Outcome
@@ -100,7 +101,7 @@ class Ledger:
         return row.file_id
 
     def set_aside(self, file: FoundFile, history: History, outcome: Outcome, content_hash: str | None = None) -> None:
-        values = asdict(outcome) | {"content_hash": content_hash, "uri": file.uri, "stamp": file.entry.stamp}
+        values = asdict(outcome) | {"content_hash": content_hash, "uri": file.uri, "stamp": file.stamp}
         if any(getattr(history.unlanded, column, None) != value for column, value in values.items()):
             self._write(file, history, **values)
 
@@ -119,7 +120,7 @@ class Ledger:
 
     def _read_settings(self, file: FoundFile) -> str:
         settings = self.feed.model_copy(update={"compression": file.source.compression or self.feed.compression})
-        return settings.model_dump_json(include=READ_SETTINGS)
+        return settings.model_dump_json(include={*READ_SETTINGS, "linked_files"})
 
     def _own(self, rows: list[Row], file: FoundFile) -> Row | None:
         """The row at the file's address, else one at a source that the feed has moved away from."""
@@ -132,7 +133,7 @@ class Ledger:
         values |= _address(file) | {"modified_at": file.entry.modified_at, "run_id": self.run.run_id}
         if row := history.unlanded:
             # A file that failed or waited keeps its place in the order, even if it was mended meanwhile.
-            if row.status == "skipped" and row.stamp != file.entry.stamp:
+            if row.status == "skipped" and row.stamp != file.stamp:
                 values["listed_at"] = self.run.started_at
             self._update(row.file_id, first_version_id=history.first_version_id, **values)
             return row.file_id
@@ -167,5 +168,5 @@ def _address(file: FoundFile) -> dict[str, Any]:
         "source": file.source.uri,
         "source_position": file.source_position,
         "uri": file.uri,
-        "stamp": file.entry.stamp,
+        "stamp": file.stamp,
     }

@@ -19,10 +19,14 @@ SCHEMA = pa.schema({"line_number": pa.int64(), "line": pa.string(), "cells": pa.
 
 
 def write_parts(
-    connection: DuckDBPyConnection, file_id: int, parts: list[Part], feed: Feed, on_progress: Callable[[int], None]
-) -> int:
-    """Returns the number of records. The caller holds the transaction."""
-    total = 0
+    connection: DuckDBPyConnection,
+    file_id: int | None,
+    parts: list[Part],
+    feed: Feed,
+    on_progress: Callable[[int], None],
+) -> dict[int, int]:
+    """Returns each new part's id with its number of records. The caller holds the transaction."""
+    total, counts = 0, {}
     for part in parts:
         part_id, total_before = raw.next_number(connection, "parts", "part_id"), total
         try:
@@ -34,6 +38,7 @@ def write_parts(
                 on_progress(total)
         except FileError as error:
             raise FileError(error.reason, f"Member {part.member!r}: {error}" if part.member else str(error)) from None
+        counts[part_id] = total - total_before
         raw.insert(
             connection,
             "parts",
@@ -44,9 +49,9 @@ def write_parts(
             delimiter=header and header.dialect.delimiter,
             header=header and header.names,
             header_line=header and header.line,
-            line_count=total - total_before,
+            line_count=counts[part_id],
         )
-    return total
+    return counts
 
 
 def _batches(records: Iterator[Record]) -> Iterator[pa.Table]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from firstparty.config.feeds import Feed
-from firstparty.landing.finding import FoundFile
+from firstparty.landing.finding import FoundFile, spelled
 
 
 @dataclass(frozen=True)
@@ -19,15 +19,14 @@ class Outcome:
 class Readiness:
     def __init__(self, feed: Feed, files: list[FoundFile], now: datetime) -> None:
         self.feed, self.now = feed, now
-        by_time = sorted(files, key=lambda file: file.entry.modified_at)
         self.newest: dict[date, datetime] = {
-            file.folder_date: file.entry.modified_at for file in by_time if file.folder_date
+            file.folder_date: _newest_at(file) for file in sorted(files, key=_newest_at) if file.folder_date
         }
 
     def obstacle(self, file: FoundFile, taken_count: int) -> Outcome | None:
         """`taken_count` is how many files this run has taken from the file's source so far."""
         feed, modified_at, folder_date = self.feed, file.entry.modified_at, file.folder_date
-        newest_at = self.newest[folder_date] if folder_date else modified_at
+        newest_at = self.newest[folder_date] if folder_date else _newest_at(file)
 
         if feed.max_age_days and (self.now - modified_at).total_seconds() > feed.max_age_days * 86400:
             return Outcome("skipped", "too_old", f"It is older than `max_age_days` ({feed.max_age_days:g}).")
@@ -47,6 +46,8 @@ class Readiness:
             return Outcome(
                 "waiting", "no_marker", f"Its folder does not hold the `ready_marker` {feed.ready_marker} yet."
             )
+        if missing := missing_link(file):
+            return missing
         if feed.min_age_minutes and (self.now - newest_at).total_seconds() < feed.min_age_minutes * 60:
             return Outcome(
                 "waiting", "too_new", f"Its delivery is younger than `min_age_minutes` ({feed.min_age_minutes:g})."
@@ -58,3 +59,13 @@ class Readiness:
                 f"A run takes `max_files` ({feed.max_files}) from a source; the next run goes on.",
             )
         return None
+
+
+def missing_link(file: FoundFile) -> Outcome | None:
+    names = " and ".join(dict.fromkeys(spelled(linked.path) for linked in file.links if not linked.entry))
+    return Outcome("waiting", "missing_link", f"It waits for {names}, which `links` names.") if names else None
+
+
+def _newest_at(file: FoundFile) -> datetime:
+    paired = [linked.entry for linked in file.links if linked.entry and linked.is_paired]
+    return max(entry.modified_at for entry in [file.entry, *paired])

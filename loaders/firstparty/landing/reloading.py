@@ -8,6 +8,7 @@ from firstparty.landing.feed import list_sources
 from firstparty.landing.finding import FoundFile
 from firstparty.landing.intake import Intake
 from firstparty.landing.ledger import History, Row
+from firstparty.landing.readiness import missing_link
 from firstparty.request import Request
 
 GONE = "It is not among the files that the feed's sources list."
@@ -35,7 +36,7 @@ def reload(intake: Intake, project_folder: Path, request: Request) -> None:
         if row := missing.pop(history.first_version_id, None):
             _record(intake, row, _read_again(intake, file, history, row, is_named, row.file_id == request.file_id))
         elif (row := history.unlanded or history.retracted) and row.status == "failed":
-            intake.take(file, is_forced=True)
+            intake.take(file, missing_link(file), is_forced=True)
     for row in missing.values():
         _record(intake, row, GONE)
 
@@ -45,6 +46,8 @@ def _read_again(
 ) -> str | None:
     """Returns why it could not."""
     ledger = intake.ledger
+    if missing := missing_link(file):
+        return missing.message
     has_failed = history.unlanded is not None and history.unlanded.status == "failed"
     try:
         with intake.fetch(file) as copy:

@@ -11,11 +11,14 @@ from firstparty.config.project import Project
 from firstparty.landing import raw
 from firstparty.landing.checking import land_unsent
 from firstparty.landing.decisions import decide
+from firstparty.landing.erasing import record_erasure
 from firstparty.landing.feed import land_feed
 from firstparty.landing.intake import Intake
 from firstparty.landing.ledger import Ledger
 from firstparty.landing.reloading import reload
+from firstparty.people.finding import Id
 from firstparty.request import Request
+from firstparty.warehouse.opening import file_of
 
 
 def land(
@@ -28,11 +31,16 @@ def land(
     """Does what the request asks of `raw`. `connection` must not be inside a transaction."""
     feeds = project.feeds_for(request)
     run = raw.start_run(connection, project, invocation_id)
-    if request.command in ("approve", "retract"):
+    # Files are unpacked beside the warehouse, because the system's temporary folder may be held in memory.
+    scratch = Path(f"{file_of(connection)}.landing")
+    shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
+    if request.command == "erase":
+        record_erasure(connection, run, Id(request.id_type, request.id_value))
+    elif request.command in ("approve", "retract"):
         if not decide(connection, run, request):
             say("That is retracted already." if request.command == "retract" else "That is not held or retracted.")
-    else:
-        _take_files(connection, run, project.folder, feeds, request, say)
+    elif request.command != "rebuild":
+        _take_files(connection, run, project.folder, scratch, feeds, request, say)
     return run
 
 
@@ -40,16 +48,11 @@ def _take_files(
     connection: DuckDBPyConnection,
     run: raw.Run,
     project_folder: Path,
+    scratch: Path,
     feeds: dict[str, Feed],
     request: Request,
     say: Callable[[str], None],
 ) -> None:
-    # Files are unpacked beside the warehouse, because the system's temporary folder may be held in memory.
-    [(warehouse,)] = connection.execute(
-        "select path from duckdb_databases() where database_name = current_database()"
-    ).fetchall()
-    scratch = Path(f"{warehouse}.landing")
-    shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
     scratch.mkdir()
     try:
         for name, feed in feeds.items():

@@ -12,6 +12,13 @@ from firstparty.terminal import counted, printable
 
 MAX_SHOWN_FILES = 40
 MAX_SHOWN_NOTES = 10
+RARER_COUNTS = ("filtered", "unmatched", "without_consent")
+ERASURE_CAUSES = {
+    "own_line": "of theirs blanked",
+    "linked_row": "of linked files blanked",
+    "unreadable_line": "blanked that held an id, but could not be read as anyone's",
+    "shared_id": "of others kept without the id",
+}
 
 Note = tuple[str, str | None, str]  # the feed, the file or source if there is one, and the message
 
@@ -33,6 +40,7 @@ def print_summary(out: Console, summary: dict[str, Any]) -> None:
     _print_notes(out, "Not imported", "yellow", _worded(set_aside))
     heading = "Newly rejected lines" if is_dry else "Rejected lines (all are in the table rejected_lines)"
     _print_notes(out, heading, "red" if is_dry else "yellow", _worded(map(_reject_note, summary["rejects"])))
+    _print_notes(out, "Erased people", "yellow", erasure_notes(summary["erased"]))
     print_troubles(out, summary)
     _print_notes(out, "Failed dbt tests", "red", summary["failed_tests"])
 
@@ -60,19 +68,24 @@ def print_troubles(out: Console, summary: dict[str, Any]) -> None:
     _print_notes(out, "Needs attention" + " (approve or retract only after a real run)" * has_commands, "red", notes)
 
 
+def erasure_notes(erased: list[dict[str, Any]]) -> list[str]:
+    counts = {item["cause"]: item["line_count"] for item in erased}
+    return [f"{counted(counts[cause], 'line')} {words}" for cause, words in ERASURE_CAUSES.items() if cause in counts]
+
+
 def _print_files(out: Console, files: list[dict[str, Any]], is_dry: bool) -> None:
     is_long = len(files) > MAX_SHOWN_FILES
     if is_long:  # Those with trouble come first.
         files = sorted(files, key=lambda file: (file["status"] not in ("failed", "held"), not file["lines_rejected"]))
-    counts = ["read", "accepted", "rejected"] + ["unmatched"] * any(file["lines_unmatched"] for file in files)
+    counts = ["read", "accepted", "rejected"]
+    counts += [name for name in RARER_COUNTS if any(file[f"lines_{name}"] for file in files)]
     rows = [
         [file["feed"], file["source_file"], file["status"] + (f" ({file['reason']})" if file["reason"] else "")]
         + [f"{file[f'lines_{name}']:,}" if file["lines_read"] or not file["reason"] else "" for name in counts]
         for file in files[:MAX_SHOWN_FILES]
     ]
-    out.print(
-        make_table(["feed", "file", "would be" if is_dry else "status", *counts], rows, range(3, 3 + len(counts)))
-    )
+    headings = ["feed", "file", "would be" if is_dry else "status", *(name.replace("_", " ") for name in counts)]
+    out.print(make_table(headings, rows, range(3, len(headings))))
     if is_long:
         out.print(f"and {len(files) - MAX_SHOWN_FILES:,} more; `--json` lists all", style="dim")
     out.print()

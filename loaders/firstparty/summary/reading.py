@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.warehouse.opening import fetch, has_table
 
 SUMMARY_EVENT = "FirstpartySummary"
+TROUBLE_EVENT = "FirstpartyTrouble"  # after the summary
 
 # A file's part numbers change when it is read again.
 FILE_STATES = """
@@ -50,6 +51,11 @@ DRY_RUN_QUERIES = {
     "field_stats": "from field_stats where file_id in (select file_id from shown_files) order by all",
     "attributes": "from dry_run.dry_run_attributes order by added + changed + removed desc, lower(attribute)",
 }
+ERASED = """
+    select cause, cast(sum(line_count) as bigint) as line_count from raw.erasures
+    where run_id = (select max(run_id) from import_runs) and line_count > 0
+    group by cause order by cause
+"""
 TOTALS = """
     select max(run_id) as run_id, (select count(*) from profiles) as profile_count,
         (select count(feed_position) from raw.feeds) as feed_count
@@ -83,5 +89,6 @@ def read_summary(
     summary = fetch(connection, TOTALS)[0] | {"is_dry_run": is_dry}
     if is_dry:
         summary |= fetch(connection, DRY_RUN_TOTALS)[0]
+    summary["erased"] = fetch(connection, ERASED) if has_table(connection, "raw", "erasures") else []
     queries = QUERIES | DRY_RUN_QUERIES if is_dry else QUERIES
     return summary | {name: fetch(connection, sql) for name, sql in queries.items()} | {"failed_tests": failed_tests}

@@ -49,6 +49,15 @@ def fetch(connection: DuckDBPyConnection, sql: str, *parameters: Any) -> list[di
     return list(connection.sql(sql, params=parameters).to_arrow_table().to_pylist())
 
 
+def file_of(connection: DuckDBPyConnection) -> Path:
+    query = "select path from duckdb_databases() where database_name = current_database()"
+    return Path(connection.execute(query).fetchall()[0][0])
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 def has_table(connection: DuckDBPyConnection, schema: str, name: str) -> bool:
     query = """
         select 1 from information_schema.tables

@@ -7,8 +7,9 @@ from duckdb import DuckDBPyConnection
 from firstparty.errors import ConfigError
 from firstparty.warehouse.opening import has_table
 
-LATEST = 2
+LATEST = 3
 WITH_DECISIONS = 2
+WITH_LINKS_AND_ERASURE = 3
 UPGRADING = 'See "Upgrading" in docs/running.md of the newer release.'
 
 

@@ -1,4 +1,4 @@
-"""The throw-away copy of the warehouse in which a dry run builds."""
+"""The throw-away copy of the warehouse in which a dry run builds, and the folder for it."""
 
 import shutil
 import tempfile
@@ -11,14 +11,18 @@ from duckdb import DuckDBPyConnection
 from filelock import FileLock
 
 from firstparty.errors import WarehouseError
-from firstparty.warehouse.opening import connect_to_read
+from firstparty.warehouse import raw_format
+from firstparty.warehouse.opening import connect_to_read, has_table
 
 # What models/dry_run/ compares with, and the columns to stand in where a table has not been built.
 EARLIER_RESULTS = {
     "profiles": ("*", "profile_id varchar"),
     "profile_identifiers": ("*", "profile_id varchar, id_type varchar, id_value varchar"),
     "profile_attributes": ("*", "profile_id varchar, attribute varchar, value varchar"),
-    "rejected_lines": ("* exclude (line)", "file_id bigint, archive_member varchar, line_number bigint"),
+    "rejected_lines": (
+        "* exclude (line)",
+        "file_id bigint, source_file varchar, archive_member varchar, line_number bigint",
+    ),
 }
 
 
@@ -49,6 +53,17 @@ def copy_warehouse(warehouse: Path, copy: Path, say: Callable[[str], None]) -> N
         with suppress(FileNotFoundError):
             shutil.copyfile(f"{warehouse}.wal", f"{copy}.wal")
         shutil.copyfile(warehouse, copy)
+
+
+def copy_erased_ids(warehouse: Path, copy: Path, say: Callable[[str], None]) -> None:
+    """A dry run that starts from nothing must still show nothing of the people who were erased."""
+    if not warehouse.exists():
+        return
+    with connect_to_read(warehouse, say) as original:
+        if has_table(original, "raw", "erased_ids"):
+            with duckdb.connect(copy) as empty:
+                raw_format.upgrade(empty, raw_format.version(original))
+                empty.from_arrow(original.table("raw.erased_ids").to_arrow_table()).insert_into("raw.erased_ids")
 
 
 def keep_earlier_results(connection: DuckDBPyConnection) -> None:

@@ -40,7 +40,7 @@ missing_files as (
     select
         delivery_id,
         min(source_file) filter (where landing_status = 'failed' and not is_approved) as failed_file,
-        min(source_file) filter (where reason in ('file_limit', 'no_marker')) as waiting_file
+        min(source_file) filter (where reason in ('file_limit', 'no_marker', 'missing_link')) as waiting_file
     from {{ ref('int_file_versions') }}
     where first_landing_position is null and not is_retracted
     group by delivery_id
@@ -52,7 +52,7 @@ snapshot_users as (
     from {{ ref('int_records') }} as records
     inner join {{ ref('stg_parts') }} as parts on records.part_id = parts.part_id
     inner join standing_files as files on parts.file_id = files.file_id
-    where files.mode = 'snapshot'
+    where files.mode = 'snapshot' and not records.is_filtered
     group by files.delivery_id
 )
 

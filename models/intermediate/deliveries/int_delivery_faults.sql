@@ -8,7 +8,7 @@ with deliveries as (
         feeds.max_rejected_share,
         feeds.max_shrink_share,
         feeds.mode = 'snapshot' as is_snapshot,
-        feeds.mode = 'incremental' and (feeds.kind = 'transactions' or feeds.has_sum) as counts_repeats
+        feeds.mode = 'incremental' and (feeds.kind in ('transactions', 'events') or feeds.has_sum) as counts_repeats
     from {{ ref('int_deliveries') }} as deliveries
     inner join {{ ref('int_feed_plans') }} as feeds on deliveries.feed = feeds.feed
 )

@@ -24,6 +24,7 @@ select
     parts.archive_member,
     files.delivery_date,
     files.delivered_at,
+    files.delivery_position,
     files.deliveries_ago,
     feeds.kind,
     feeds.mode,

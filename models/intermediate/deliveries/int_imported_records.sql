@@ -1,4 +1,4 @@
--- One row per line of an imported delivery, accepted or not, with its place among the lines of all feeds.
+-- One row per line of an imported delivery, accepted or rejected, with its place among the lines of all feeds.
 
 {{ config(materialized='view') }}
 
@@ -14,3 +14,4 @@ select
     {{ line_order('parts.landing_position', 'records.line_number') }} as landing_order
 from {{ ref('int_records') }} as records
 inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
+where not records.is_filtered

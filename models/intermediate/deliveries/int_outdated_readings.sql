@@ -11,7 +11,8 @@ with latest_versions as (
 ),
 
 settings as (
-    select *, unnest(json_keys(read_settings)) as setting
+    -- Files that landed in an older format have no linked_files.
+    select *, unnest(list_distinct(list_append(json_keys(read_settings), 'linked_files'))) as setting
     from latest_versions
     where not is_retracted
 )
@@ -20,7 +21,8 @@ select
     settings.file_id,
     settings.feed,
     settings.source_file,
-    string_agg('`' || settings.setting || '`', ', ' order by settings.setting) as changed_settings
+    string_agg('`' || replace(settings.setting, 'linked_files', 'links') || '`', ', ' order by settings.setting)
+        as changed_settings
 from settings
 inner join {{ source('raw', 'feeds') }} as feeds on settings.feed = feeds.feed
 where

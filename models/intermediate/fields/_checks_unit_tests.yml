@@ -4,7 +4,7 @@ anchors:
   - &three 00000000-0000-0000-0000-000000000003
   - &blocked {input: ref('stg_blocked_ids'), rows: [{id_value: n/a}]}
   - &three_lines
-    input: ref('int_parsed_lines')
+    input: ref('int_new_contents')
     rows:
       - {content_key: *one, feed: shop, part_id: 1}
       - {content_key: *two, feed: shop, part_id: 1}
@@ -17,7 +17,7 @@ unit_tests:
     model: int_id_values
     given:
       - *blocked
-      - {input: ref('int_parsed_lines'), rows: []}
+      - {input: ref('int_new_contents'), rows: []}
       - input: ref('stg_feed_ids')
         rows:
           - {feed: crm, field: id, id_type: customer_id}
@@ -107,7 +107,7 @@ unit_tests:
       - *part
       - {input: ref('int_field_settings'), rows: []}
       - {input: ref('int_cast_values'), rows: []}
-      - input: ref('int_parsed_lines')
+      - input: ref('int_new_contents')
         format: sql
         rows: >
           select null::uuid as content_key, 'shop' as feed, 1 as part_id,

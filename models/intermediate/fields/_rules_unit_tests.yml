@@ -4,7 +4,7 @@ anchors:
     input: ref('int_feed_plans')
     rows: [{feed: crm, rules_every_field: true, keeps_other_fields: true}]
   - &a_and_b
-    input: ref('int_parsed_lines')
+    input: ref('int_new_contents')
     rows: [{content_key: *line, feed: crm, fields: "[{field: a, value: x}, {field: b, value: y}]"}]
 
 unit_tests:

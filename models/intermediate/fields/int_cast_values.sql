@@ -5,16 +5,22 @@ with wanted as (
     select
         mapped.* exclude (cast_to, date_format),
         feeds.timezone,
-        coalesce(mapped.date_format, feeds.date_format) as date_format,
+        -- A processor's dates and times are written as ISO 8601 already.
+        case
+            when mapped.value_type not in ('date', 'timestamp') then coalesce(mapped.date_format, feeds.date_format)
+        end as date_format,
         settings.is_id is true as is_id,
         coalesce(settings.strategy, feeds.strategy, '') = 'sum' and settings.is_id is not true and mapped.is_kept
             as is_summed,
         case
-            when settings.own_type = 'amount' and mapped.cast_to = 'integer' then 'integer'
+            when settings.own_type in ('amount', 'money') and mapped.cast_to = 'integer' then 'integer'
+            when settings.own_type = 'money' then 'amount'
             when settings.own_type is not null then settings.own_type
+            when feeds.kind = 'consent' and mapped.is_kept and settings.is_id is not true then 'bool'
             when is_summed and coalesce(mapped.cast_to, 'string') = 'string' then 'number'
-            else mapped.cast_to
+            else coalesce(event_fields.cast_to, mapped.cast_to)
         end as cast_to,
+        case when settings.own_type = 'money' then {{ without_currency('mapped.value') }} else mapped.value end as digits,
         -- The feed's separators are for text. A JSON number has JSON's.
         case when mapped.value_type = 'string' then feeds.decimal_separator else '.' end as decimal_separator,
         case when mapped.value_type = 'string' then feeds.thousands_separator end as thousands_separator
@@ -22,6 +28,8 @@ with wanted as (
     inner join {{ ref('int_feed_plans') }} as feeds on mapped.feed = feeds.feed
     left join {{ ref('int_field_settings') }} as settings
         on mapped.feed = settings.feed and mapped.field = settings.field
+    left join {{ ref('int_event_fields') }} as event_fields
+        on mapped.content_key = event_fields.content_key and mapped.field = event_fields.field
 ),
 
 readings as (
@@ -29,7 +37,7 @@ readings as (
         *,
         case
             when cast_to in ('integer', 'float', 'bool', 'number', 'amount')
-                then {{ plain_number('value', 'decimal_separator', 'thousands_separator') }}
+                then {{ plain_number('digits', 'decimal_separator', 'thousands_separator') }}
         end as number,
         case when cast_to in ('date', 'timestamp') then {{ iso_text('value', 'date_format') }} end as iso_text,
         case when cast_to = 'timestamp' then {{ utc_timestamp('iso_text', 'timezone') }} end as utc_time
@@ -70,6 +78,7 @@ select
     rule_number,
     value_position,
     piece_position,
+    places,
     is_id,
     is_kept,
     cast_to,

@@ -6,7 +6,7 @@ with ruled as (
     select
         content_key,
         list(
-            { 'field': field, 'value': value, 'value_type': value_type, 'name': name }
+            { 'field': field, 'value': value, 'value_type': value_type, 'name': name, 'places': places }
             order by value_position, rule_number, piece_position
         ) as fields
     from {{ ref('int_cast_values') }}
@@ -38,9 +38,16 @@ assembled as (
         parts.feed_fingerprint,
         feeds.mode,
         feeds.has_sum,
-        ids.ids,
-        problems.problems,
-        case when lines.fault is null then ids.why_id_ignored end as why_id_ignored,
+        -- Under `pii: reject`, nothing of a line that is refused may be kept: no id, and no message that quotes it.
+        feeds.rejects_pii and problems.problems is not null as is_masked,
+        case
+            when is_masked then [struct_update(id, id_value := cast({{ id_key('id') }} as varchar)) for id in ids.ids]
+            else ids.ids
+        end as ids,
+        coalesce(
+            nullif([problem for problem in problems.problems if problem.reason = 'pii'], []), problems.problems
+        ) as problems,
+        case when lines.fault is null and not is_masked then ids.why_id_ignored end as why_id_ignored,
         case
             when problems.problems is not null then []
             when feeds.rules_every_field or not feeds.keeps_other_fields then coalesce(ruled.fields, [])
@@ -49,7 +56,7 @@ assembled as (
                 [entry for entry in lines.fields if not list_contains(feeds.ruled_fields, entry.field)], ruled.fields
             )
         end as fields
-    from {{ ref('int_parsed_lines') }} as lines
+    from {{ ref('int_new_contents') }} as lines
     inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
     inner join {{ ref('int_feed_plans') }} as feeds on lines.feed = feeds.feed
     left join ruled on lines.content_key = ruled.content_key
@@ -64,11 +71,9 @@ select
     fields,
     problems,
     why_id_ignored,
+    is_masked,
     -- Without sums or repeated values, a profile's only record is its state as it stands.
     has_sum or list_unique([hash(entry.field, entry.value) for entry in fields]) < len(fields) as needs_folding,
-    -- Equal for records that say the same, however their files order or spell it.
-    case when mode = 'changes' then {{ fingerprint(
-        'to_json(ids)', 'to_json(list_sort([[entry.field, entry.value] for entry in fields]))'
-    ) }} end as meaning_key
+    case when mode = 'changes' then {{ meaning_key('ids', 'fields') }} end as meaning_key
 from assembled
 {{ unless_stored('assembled', 'content_key') }}

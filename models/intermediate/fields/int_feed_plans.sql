@@ -12,7 +12,7 @@ with field_settings as (
 select
     feeds.*,
     coalesce(field_settings.ruled_fields, []) as ruled_fields,
-    coalesce(feeds.strategy = 'sum', false) as rules_every_field,
+    coalesce(feeds.strategy = 'sum' or feeds.kind = 'consent' or feeds.rejects_pii, false) as rules_every_field,
     coalesce(feeds.strategy = 'sum' or field_settings.has_summed_field, false) as has_sum
 from {{ ref('stg_feeds') }} as feeds
 left join field_settings on feeds.feed = field_settings.feed

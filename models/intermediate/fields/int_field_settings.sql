@@ -1,23 +1,26 @@
 -- One row per feed and field that a rule, a setting or the feed's kind speaks of.
 -- The values of these fields are looked at one by one; all others pass through untouched.
 
-with own_fields (kind, field, own_type, is_required) as (
-    values
-    ('transactions', 'txn_date', 'date', true),
-    ('transactions', 'txn_price', 'amount', true),
-    ('transactions', 'txn_qty', 'amount', true),
-    ('user_matches', 'device_id', 'string', true),
-    ('user_matches', 'seen_at', 'timestamp', false)
-),
-
-required_fields as (
+with required_fields as (
     select feed, unnest(required_fields) as field_name from {{ ref('stg_feeds') }}
 ),
 
 mentions as (
-    select feeds.feed, own_fields.field, own_fields.own_type, own_fields.is_required, true as stays
+    select
+        feeds.feed,
+        own_fields.field,
+        own_fields.own_type,
+        own_fields.is_required and feeds.segment is null as is_required,
+        own_fields.field = feeds.own_id_field as is_id,
+        true as stays
     from {{ ref('stg_feeds') }} as feeds
-    inner join own_fields on feeds.kind = own_fields.kind
+    inner join {{ ref('int_own_fields') }} as own_fields on feeds.kind = own_fields.kind
+
+    union all by name
+    select feeds.feed, specs.field, true as stays
+    from {{ ref('stg_feeds') }} as feeds
+    cross join {{ ref('stg_event_specs') }} as specs
+    where feeds.kind = 'events'
 
     union all by name
     select feed, field, true as is_id, true as stays from {{ ref('stg_feed_ids') }}

@@ -5,12 +5,12 @@ with delivered as (
     from {{ ref('int_cast_values') }} as cast_values
     inner join {{ ref('stg_feed_ids') }} as feed_ids
         on cast_values.feed = feed_ids.feed and cast_values.field = feed_ids.field
-    where cast_values.value is not null
+    where cast_values.value <> {{ erased_mark() }}
 
     union all
 
     select lines.content_key, lines.caret_id as value, feed_ids.*
-    from {{ ref('int_parsed_lines') }} as lines
+    from {{ ref('int_new_contents') }} as lines
     inner join {{ ref('stg_feed_ids') }} as feed_ids on lines.feed = feed_ids.feed
     where lines.caret_id is not null and feed_ids.field is null
 ),
@@ -37,3 +37,17 @@ select
             then concat('The ', id_type, ' ', {{ excerpt('id_value') }}, ' does not fit seeds/id_types.csv.')
     end as why_ignored
 from cleaned
+
+union all
+
+-- The id of a product or a group is taken as it is.
+select distinct
+    cast_values.content_key,
+    0 as id_rank,
+    -- No type in the seed can have this name, so no person has the same key.
+    ' ' || cast_values.field as id_type,
+    cast_values.value as id_value,
+    null as why_ignored
+from {{ ref('int_cast_values') }} as cast_values
+inner join {{ ref('stg_feeds') }} as feeds on cast_values.feed = feeds.feed and cast_values.field = feeds.own_id_field
+where cast_values.value is not null

@@ -9,22 +9,27 @@ with own_fields as (
         min(cast_values.value) as value,
         count(cast_values.value) as value_count
     from {{ ref('int_cast_values') }} as cast_values
-    inner join {{ ref('int_field_settings') }} as settings
+    inner join {{ ref('int_feed_plans') }} as feeds on cast_values.feed = feeds.feed
+    left join {{ ref('int_field_settings') }} as settings
         on cast_values.feed = settings.feed and cast_values.field = settings.field
-    where settings.own_type is not null
-    group by cast_values.content_key, cast_values.field
+    where
+        -- A line may name several segments. Each purpose of a consent line takes one answer.
+        (settings.own_type is not null and feeds.kind <> 'segments')
+        or (feeds.kind = 'consent' and cast_values.is_kept and not cast_values.is_id)
+    group by cast_values.content_key, cast_values.field, {{ first_place('cast_values.places') }}
 ),
 
 transaction_dates as (
     select own_fields.*, try_cast(own_fields.value as date) as txn_date, parts.delivery_date, feeds.max_txn_age_days
     from own_fields
-    inner join {{ ref('int_parsed_lines') }} as lines on own_fields.content_key = lines.content_key
+    inner join {{ ref('int_new_contents') }} as lines on own_fields.content_key = lines.content_key
     inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
     inner join {{ ref('int_feed_plans') }} as feeds on lines.feed = feeds.feed
     where own_fields.field = 'txn_date'
 )
 
-select content_key, 'invalid_value' as reason, field, concat('It takes one value, not ', value_count, '.') as message
+select distinct
+    content_key, 'invalid_value' as reason, field, concat('It takes one value, not ', value_count, '.') as message
 from own_fields
 where value_count > 1
 

@@ -3,7 +3,7 @@
 {{ config(materialized='view') }}
 
 with lines as not materialized (
-    select content_key, feed, fault from {{ ref('int_parsed_lines') }}
+    select content_key, feed, fault from {{ ref('int_new_contents') }}
 ),
 
 id_fields as (
@@ -17,6 +17,8 @@ field_problems as (
     select * from {{ ref('int_value_problems') }}
     union all
     select * from {{ ref('int_kind_problems') }}
+    union all
+    select * from {{ ref('int_pii_problems') }}
 ),
 
 usable_ids as (
@@ -28,10 +30,11 @@ lines_without_id as (
     select lines.*
     from lines
     anti join usable_ids on lines.content_key = usable_ids.content_key
-    where lines.fault is null
+    -- A product or a group without its id lacks a required field.
+    where lines.fault is null and lines.feed in (select feed_ids.feed from {{ ref('stg_feed_ids') }} as feed_ids)
 )
 
--- A line that cannot be read has that one problem.
+-- A line that cannot be read, or that a processor left out, has that one problem.
 select content_key, fault.reason, null as field, fault.message
 from lines
 where fault is not null

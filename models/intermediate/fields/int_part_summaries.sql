@@ -1,23 +1,43 @@
--- One row per text file that has been read: its line counts, and the fields of its accepted lines.
+-- One row per text file of a main file that has been read: its line counts, and the fields of its accepted lines.
 -- It is the last of the stored models to be written, so a row here also marks the part as done.
+-- depends_on: {{ ref('int_erasures') }}
 
 {{ config(materialized='incremental') }}
 
-with records as not materialized (
-    select records.part_id, records.line_number, records.is_accepted, contents.why_id_ignored, contents.fields
+with parts as (
+    select parts.*, fingerprints.feed_fingerprint
+    from {{ ref('stg_parts') }} as parts
+    inner join {{ ref('int_feed_fingerprints') }} as fingerprints
+        on parts.feed = fingerprints.feed and parts.file_id is not null
+    {{ unless_stored('parts', 'part_id') }}
+),
+
+records as not materialized (
+    select
+        records.part_id, records.line_number, records.is_accepted, records.is_filtered, records.is_provisional,
+        contents.why_id_ignored, contents.fields
     from {{ ref('int_records') }} as records
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
-    semi join {{ ref('int_pending_parts') }} as parts on records.part_id = parts.part_id
+    semi join parts on records.part_id = parts.part_id
 ),
 
 counts as (
     select
         part_id,
         count(*) filter (where is_accepted) as lines_accepted,
-        count(*) filter (where not is_accepted) as lines_rejected,
+        count(*) filter (where not is_accepted and not is_filtered) as lines_rejected,
+        count(*) filter (where is_filtered) as lines_filtered,
+        bool_or(is_provisional) as is_provisional,
         count(why_id_ignored) as lines_with_ignored_id,
         min(why_id_ignored) as why_id_ignored
     from records
+    group by part_id
+),
+
+erased as (
+    select part_id, count(*) as line_count
+    from {{ source('raw', 'lines') }}
+    where line = '' and part_id in (select parts.part_id from parts)
     group by part_id
 ),
 
@@ -52,8 +72,10 @@ select
     fields.fields,
     coalesce(counts.lines_accepted, 0) as lines_accepted,
     coalesce(counts.lines_rejected, 0) as lines_rejected,
+    coalesce(counts.lines_filtered, 0) + coalesce(erased.line_count, 0) as lines_filtered,
+    counts.is_provisional is true as is_provisional,
     coalesce(counts.lines_with_ignored_id, 0) as lines_with_ignored_id
-from {{ ref('int_pending_parts') }} as parts
+from parts
 left join counts on parts.part_id = counts.part_id
 left join fields on parts.part_id = fields.part_id
-{{ unless_stored('parts', 'part_id') }}
+left join erased on parts.part_id = erased.part_id

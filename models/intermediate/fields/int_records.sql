@@ -1,18 +1,37 @@
--- One narrow row per landed line: where it stands, whose it is, and the key of its content.
+-- One narrow row per landed line of a main file, and per malformed linked row: where it stands, whose it is, and the
+-- key of its content.
 
-{{ config(materialized='incremental') }}
+{{ config(materialized='incremental', post_hook=['{{ forget_unused_contents() }}', '{{ forget_masked_lines() }}']) }}
+
+with lines as (
+    select record_id, part_id, line_number, content_key
+    from {{ ref('int_pending_lines') }}
+    where not needs_assembly
+
+    union all by name
+
+    select record_id, part_id, line_number, content_key, linked_ids, missing_links
+    from {{ ref('int_assembled_records') }}
+)
 
 select
     lines.record_id,
     lines.part_id,
     lines.line_number,
     lines.content_key,
+    lines.linked_ids,
+    lines.missing_links,
     contents.ids,
+    contents.is_masked,
     contents.needs_folding,
     contents.meaning_key,
     contents.problems is null as is_accepted,
+    coalesce(contents.problems[1].reason = 'filtered', false) as is_filtered,
+    coalesce(contents.problems[1].reason in ('malformed_line', 'line_too_long'), false) as is_malformed,
+    -- Set when an erasure takes an id out of the stored content. The next build reads the line again.
+    false as is_provisional,
     -- The user is the best id. A rejected line has one too, if its id could be read.
-    case when contents.ids is not null then {{ id_key('contents.ids[1]') }} end as user_key
-from {{ ref('int_pending_lines') }} as lines
+    case when contents.ids is not null then {{ stored_id_key('contents.ids[1]', 'contents.is_masked') }} end as user_key
+from lines
 inner join {{ ref('int_contents') }} as contents on lines.content_key = contents.content_key
-{{ unless_stored('lines', 'part_id') }}
+{{ unless_stored('lines', 'record_id') }}

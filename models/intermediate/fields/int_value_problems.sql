@@ -3,8 +3,10 @@
 {{ config(materialized='view') }}
 
 with too_long as (
-    select lines.content_key, unnest([entry.name for entry in lines.fields if length(entry.value) >= 255]) as field
-    from {{ ref('int_parsed_lines') }} as lines
+    select
+        lines.content_key,
+        unnest([entry.name for entry in lines.fields if length(entry.value) >= 255 and entry.places is null]) as field
+    from {{ ref('int_new_contents') }} as lines
     inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
     where parts.format = 'caret'
 ),
@@ -29,12 +31,31 @@ filled as (
     where value is not null or invalid_text is not null
 ),
 
-missing as (
+required as (
     select lines.content_key, settings.field
-    from {{ ref('int_parsed_lines') }} as lines
+    from {{ ref('int_new_contents') }} as lines
     inner join {{ ref('int_field_settings') }} as settings on lines.feed = settings.feed
-    anti join filled on lines.content_key = filled.content_key and settings.field = filled.field
     where settings.is_required
+
+    union all
+
+    select content_key, field from {{ ref('int_event_fields') }}
+    where is_required
+
+    union all
+
+    -- An event that has the field event_id must fill it.
+    select cast_values.content_key, cast_values.field
+    from {{ ref('int_cast_values') }} as cast_values
+    inner join {{ ref('int_field_settings') }} as settings
+        on cast_values.feed = settings.feed and cast_values.field = settings.field
+    where cast_values.field = 'event_id' and settings.own_type is not null
+),
+
+missing as (
+    select required.*
+    from required
+    anti join filled on required.content_key = filled.content_key and required.field = filled.field
 )
 
 select content_key, 'value_too_long' as reason, field, 'A caret value has 255 characters or more.' as message

@@ -1,4 +1,4 @@
--- One row per id of an accepted, imported line of a `user_matches` feed, with the device that it was seen on.
+-- One row per id of a line in force of a `user_matches` feed, with the device that it was seen on.
 
 select
     sightings.record_id,
@@ -10,4 +10,5 @@ select
 from {{ ref('int_id_sightings') }} as sightings
 inner join {{ ref('int_imported_parts') }} as parts on sightings.part_id = parts.part_id
 inner join {{ ref('int_contents') }} as contents on sightings.content_key = contents.content_key
-where sightings.kind = 'user_matches'
+anti join {{ ref('int_withheld_records') }} as withheld on sightings.record_id = withheld.record_id
+where sightings.kind = 'user_matches' and device_id <> {{ erased_mark() }}

@@ -1,4 +1,4 @@
--- One row per id of an accepted, imported line, whether or not the line is still in force.
+-- One row per id of a person in an accepted, imported line, whether or not the line is still in force.
 
 {{ config(materialized='view') }}
 
@@ -8,7 +8,7 @@ with sightings as (
         unnest(ids) as id,
         generate_subscripts(ids, 1) as id_position
     from {{ ref('int_imported_records') }}
-    where is_accepted
+    where is_accepted and kind not in ('products', 'groups')
 )
 
 select

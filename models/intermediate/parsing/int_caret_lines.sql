@@ -51,7 +51,8 @@ split_values as (
                     'field': lower(names[place]),
                     'value': {{ unquoted('text') }},
                     'value_type': 'string',
-                    'name': names[place]
+                    'name': names[place],
+                    'places': {{ no_places() }}
                 }
                 for text in texts[place]
             ]

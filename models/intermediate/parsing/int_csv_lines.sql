@@ -41,7 +41,7 @@ select
     len(cells) as field_count,
     -- The fields of a malformed record are a best guess. They serve only to tell whose record it was.
     [
-        { 'field': lower(cell.name), 'value': cell.value, 'value_type': 'string', 'name': cell.name }
+        {{ field_entry('cell.name', 'cell.value') }}
         for cell in named_cells if cell.name is not null
     ] as fields,
     case

@@ -26,6 +26,7 @@ leaves as (
     select
         leaves.content_key,
         leaves.leaf_position,
+        leaves.places,
         coalesce(nullif(leaves.path, ''), 'unnamed') as name,
         {{ trimmed('leaves.text') }} as value,
         case
@@ -42,8 +43,7 @@ fields as (
     select
         content_key,
         count(distinct name) as field_count,
-        list({ 'field': lower(name), 'value': value, 'value_type': value_type, 'name': name } order by leaf_position)
-            as fields
+        list({{ field_entry('name', 'value', 'value_type', 'places') }} order by leaf_position) as fields
     from leaves
     group by content_key
 )

@@ -1,7 +1,20 @@
 -- One row per new line, whatever its format: its fields, or why it cannot be read.
 
-with parsed as (
-    select * from {{ ref('int_caret_lines') }}
+with caret_lines as (
+    select
+        lines.* exclude (fields),
+        -- The line of a product or a group starts with its own id.
+        case
+            when feeds.own_id_field is null then lines.fields
+            else list_prepend({{ field_entry('feeds.own_id_field', 'lines.caret_id') }}, lines.fields)
+        end as fields
+    from {{ ref('int_caret_lines') }} as lines
+    inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
+    inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed
+),
+
+parsed as (
+    select * from caret_lines
     union all by name
     select * from {{ ref('int_csv_lines') }}
     union all by name
@@ -12,6 +25,7 @@ select
     parsed.content_key,
     parsed.part_id,
     parts.feed,
+    parts.needs_assembly,
     parsed.caret_id,
     case
         when len(feeds.null_values) = 0 then parsed.fields

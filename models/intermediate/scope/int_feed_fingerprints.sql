@@ -8,7 +8,7 @@ with settings as (
     select
         * exclude (
             feed_position, first_declared_at, is_enabled, sources, file_order, expected_every_hours,
-            max_rejected_share, max_shrink_share, merges_shared_ids, creates_profiles
+            max_rejected_share, max_shrink_share, merges_shared_ids, creates_profiles, required_purpose, retention_days
         )
     from {{ ref('stg_feeds') }}
 ),
@@ -29,6 +29,12 @@ ingredients as (
     union
     select feed_ids.feed, cast(to_json(feed_ids) as varchar) as ingredient
     from {{ ref('stg_feed_ids') }} as feed_ids
+
+    union
+    select settings.feed, cast(to_json(specs) as varchar) as ingredient
+    from settings
+    cross join {{ ref('stg_event_specs') }} as specs
+    where settings.kind = 'events'
 
     union
     select settings.feed, blocked_ids.id_value as ingredient

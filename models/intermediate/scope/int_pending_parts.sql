@@ -1,7 +1,23 @@
--- One row per landed text file that has not been read under its feed's present fingerprint.
+-- One row per landed text file that this build reads, and per file that it links to.
+
+with pending_files as (
+    select parts.file_id
+    from {{ ref('stg_parts') }} as parts
+    inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed
+    where
+        parts.part_id not in ({{ stored_keys('int_part_summaries', 'part_id', 'bigint') }})
+        -- Nothing tells beforehand whether a processor's output has changed, so it is shown every record each time.
+        or feeds.has_processor
+),
+
+linked_parts as (
+    select part_id from {{ ref('stg_linked_parts') }}
+    where file_id in (select pending_files.file_id from pending_files)
+)
 
 select
     parts.*,
+    feeds.needs_assembly,
     fingerprints.feed_fingerprint,
     -- Equal lines mean the same in all parts that share this.
     {{ fingerprint(
@@ -11,4 +27,6 @@ select
 from {{ ref('stg_parts') }} as parts
 inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed
 inner join {{ ref('int_feed_fingerprints') }} as fingerprints on parts.feed = fingerprints.feed
-where parts.part_id not in ({{ stored_keys('int_part_summaries', 'part_id', 'bigint') }})
+where
+    parts.file_id in (select pending_files.file_id from pending_files)
+    or parts.part_id in (select linked_parts.part_id from linked_parts)

@@ -1,9 +1,9 @@
--- One row per user record of a profile whose attributes must be worked out, because it has several records or a sum.
+-- One row per record of a profile or group whose attributes must be worked out: it has several records, or a sum.
 -- Profiles with the same contents in the same order share a fold_key, and the work is done once per key.
 
 with records as not materialized (
     select * from {{ ref('int_records_in_force') }}
-    where kind = 'users'
+    where kind in ('users', 'groups')
 ),
 
 profiles_to_fold as (
@@ -16,6 +16,8 @@ profiles_to_fold as (
 steps as (
     select
         records.profile_key,
+        records.record_id,
+        records.kind,
         records.feed,
         records.content_key,
         row_number() over (partition by records.profile_key order by records.apply_order) as step

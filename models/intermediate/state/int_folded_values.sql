@@ -25,15 +25,16 @@ applied as (
 
 -- `sum` leaves one value: its own numbers plus those that were held. Held values are a set, so a repeat counts once.
 terms as (
-    select fold_key, field, value
+    select fold_key, field, value, step
     from applied
     where is_summed and strategy = 'sum'
 
     union all
 
-    select distinct fold_key, field, value
+    select fold_key, field, value, min(step) as step
     from applied
     where is_summed and strategy <> 'sum' and {{ is_summable(plain_number('value', "'.'", 'null')) }}
+    group by fold_key, field, value
 ),
 
 sums as (
@@ -41,13 +42,14 @@ sums as (
         fold_key,
         field,
         sum({{ exact_number('value') }}) as total,
-        bool_and({{ is_whole_number('value') }}) as is_integer
+        bool_and({{ is_whole_number('value') }}) as is_integer,
+        min(step) as step
     from terms
     group by fold_key, field
 ),
 
 remaining as (
-    select fold_key, field, value, value_type
+    select fold_key, field, value, value_type, step
     from applied
     where not is_summed
 
@@ -57,10 +59,11 @@ remaining as (
         fold_key,
         field,
         {{ exact_number_text('total', 'is_integer') }} as value,
-        case when is_integer then 'integer' else 'float' end as value_type
+        case when is_integer then 'integer' else 'float' end as value_type,
+        step
     from sums
 )
 
-select fold_key, field, value, min(value_type) as value_type
+select fold_key, field, value, min(value_type) as value_type, min(step) as first_step
 from remaining
 group by fold_key, field, value

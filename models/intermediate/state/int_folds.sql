@@ -7,8 +7,9 @@
 
 select
     folded.fold_key,
-    list({ 'field': folded.field, 'value': folded.value, 'value_type': folded.value_type, 'name': folded.field })
-        as fields
+    list({{ field_entry('folded.field', 'folded.value', 'folded.value_type') }}) as fields,
+    -- For each entry of fields, the first step that went into it.
+    list(folded.first_step) as first_steps
 from {{ ref('int_folded_values') }} as folded
 {{ unless_stored('folded', 'fold_key') }}
 group by folded.fold_key

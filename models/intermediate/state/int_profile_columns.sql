@@ -13,11 +13,13 @@ with attributes as (
 typed_values as (
     select profile_key, unnest([entry.field for entry in fields if entry.value_type <> 'string']) as field
     from {{ ref('int_profile_fields') }}
-    -- Spares the scan when there is nothing to find.
-    where exists (
-        select 1 from attributes
-        where attributes.value_type <> 'string' and not attributes.is_list
-    )
+    where
+        kind = 'users'
+        -- Spares the scan when there is nothing to find.
+        and exists (
+            select 1 from attributes
+            where attributes.value_type <> 'string' and not attributes.is_list
+        )
 ),
 
 several_values as (

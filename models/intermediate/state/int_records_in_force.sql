@@ -1,4 +1,5 @@
--- One row per line in force, with its profile. Unmatched lines and device matches belong to none, and are left out.
+-- One row per line in force, with its profile. A product or a group stands in for a profile, under its own key.
+-- Unmatched lines, device matches and consent lines are left out.
 
 with records as (
     select
@@ -11,13 +12,15 @@ with records as (
         records.content_key,
         records.needs_folding,
         case
+            when records.kind in ('products', 'groups') then records.user_key
             when records.creates_profiles then coalesce(stitched_ids.profile_key, records.user_key)
             else looked_up.profile_key
         end as profile_key
     from {{ ref('int_current_records') }} as records
     left join {{ ref('int_stitched_ids') }} as stitched_ids on records.user_key = stitched_ids.id_key
     left join {{ ref('int_looked_up_records') }} as looked_up on records.record_id = looked_up.record_id
-    where records.kind <> 'user_matches'
+    anti join {{ ref('int_withheld_records') }} as withheld on records.record_id = withheld.record_id
+    where records.kind not in ('user_matches', 'consent')
 )
 
 select * from records

@@ -1,0 +1,113 @@
+"""firstparty erase"""
+
+from collections import Counter
+from typing import Any
+
+import click
+from duckdb import DuckDBPyConnection
+
+from firstparty.cli.places import built_warehouse, warehouse_path
+from firstparty.cli.run import checked_project, json_option, whole_build
+from firstparty.output import console, make_table, print_progress, to_json
+from firstparty.people.finding import erased_at, ids_of_person, typed_id
+from firstparty.people.scanning import scan
+from firstparty.request import Request
+from firstparty.summary.printing import erasure_notes, print_troubles
+from firstparty.terminal import counted, printable
+from firstparty.warehouse import compacting
+from firstparty.warehouse.opening import fetch, has_table
+
+UNDECLARED_FEEDS = (
+    "select distinct feed from raw.feeds join raw.files using (feed) where feed_position is null order by 1"
+)
+STATE = """
+    select (select max_by(status, run_id) from raw.runs) = 'completed' as is_built,
+        exists (from intermediate.int_records where is_provisional) as is_provisional
+"""
+
+
+@click.command()
+@click.argument("id_type", metavar="TYPE")
+@click.argument("value")
+@json_option
+def erase(id_type: str, value: str, as_json: bool) -> None:
+    """Remove a person, under all their ids, from every table. It cannot be undone.
+
+    Their lines in later files are blanked too. The sources and your backups are not changed.
+    `firstparty explain TYPE VALUE` shows beforehand who that is.
+    """
+    project = checked_project(Request("erase"))
+    given = typed_id(project, id_type, value)
+    if not _is_settled():  # The person's other ids are read from the tables.
+        whole_build(project, Request("rebuild"))
+    with built_warehouse() as connection:
+        ids, earlier_at = ids_of_person(connection, given), erased_at(connection, given)
+        print_progress("Searching every table")
+        before = scan(connection, ids)
+
+    build, summary = whole_build(project, Request("erase", id_type=given.id_type, id_value=given.id_value))
+    if not _is_settled():  # Other people's lines were changed.
+        build, _ = whole_build(project, Request("rebuild"))
+
+    with built_warehouse() as connection:
+        print_progress("Searching every table again")
+        after = scan(connection, ids)
+        receipt = {
+            "run_id": summary["run_id"],
+            "erased_at": erased_at(connection, given),
+            "was_erased_before": earlier_at is not None,
+            "ids": Counter(one.id_type for one in ids if one.profile_key),
+            "lines": summary["erased"],
+            "table_count": len(after),
+            "tables": [
+                {"table": table, "before": before[table].row_count if table in before else 0, "after": found.row_count}
+                for table, found in after.items()
+                if found.row_count or (table in before and before[table].row_count)
+            ],
+            "is_gone": not any(found.sure_count for found in after.values()),
+            "is_compacted": not compacting.is_due(connection),
+            "undeclared_feeds": [row["feed"] for row in fetch(connection, UNDECLARED_FEEDS)],
+        }
+    if as_json:
+        click.echo(to_json(receipt, indent=2))
+    else:
+        print_troubles(console(), summary | {"warnings": []})
+        _print_receipt(receipt)
+    raise SystemExit(0 if receipt["is_gone"] and receipt["is_compacted"] and not build.exit_status else 1)
+
+
+def _is_settled() -> bool:
+    with built_warehouse() as connection:
+        is_current = has_table(connection, "intermediate", "int_erasures")
+        return is_current and fetch(connection, STATE) == [{"is_built": True, "is_provisional": False}]
+
+
+def _print_receipt(receipt: dict[str, Any]) -> None:
+    """It names no id, so that it can be kept."""
+    out, tables = console(), receipt["tables"]
+    out.print(f"Erased on {receipt['erased_at']:%Y-%m-%d at %H:%M:%S} UTC, in run {receipt['run_id']}", style="bold")
+    ids = ", ".join(f"{count} {id_type}" for id_type, count in receipt["ids"].items())
+    nobody = (
+        "It had been erased before." if receipt["was_erased_before"] else "No profile had this id. Is it spelled right?"
+    )
+    for note in [f"Ids: {ids}" if ids else nobody, *erasure_notes(receipt["lines"])]:
+        out.print(f"  {note}")
+    if tables:
+        rows = [[table["table"], f"{table['before']:,}", f"{table['after']:,}"] for table in tables]
+        out.print("", make_table(["rows that hold an id", "before", "after"], rows, [1, 2]), "")
+
+    searched = f"All {counted(receipt['table_count'], 'table')} were searched"
+    if not receipt["is_gone"]:
+        notes = [f"{searched}, and an id is still in those above. See docs/privacy.md for what to remove yourself."]
+    elif any(table["after"] for table in tables):
+        notes = [f"{searched}. What remains above is the same text in other data, where it may mean something else."]
+    else:
+        notes = [f"{searched}, and none holds an id."]
+    notes += [f"{warehouse_path().name} was written anew, and keeps no old blocks."] * receipt["is_compacted"]
+    notes += [
+        f"The feed {feed} is not declared, so its lines were only searched as text. To be sure, declare it again."
+        for feed in receipt["undeclared_feeds"]
+    ]
+    notes.append("Later lines of this person will be blanked. The files in the sources, and backups, are unchanged.")
+    for note in notes:
+        out.print(printable(note), soft_wrap=True)

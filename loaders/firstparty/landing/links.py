@@ -1,0 +1,121 @@
+"""Lands the linked files of one main file. One that has landed before, such as a catalogue, is not stored again."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from firstparty.config.feeds import Feed
+from firstparty.config.reading import READ_SETTINGS
+from firstparty.errors import FileError
+from firstparty.formats.unpacking import unpack
+from firstparty.landing import raw
+from firstparty.landing.fetching import Copy, fetch_entry
+from firstparty.landing.finding import FoundFile, spelled
+from firstparty.landing.ledger import Ledger
+from firstparty.landing.lines import write_parts
+from firstparty.landing.pairing import LinkedFile
+from firstparty.sources.base import Entry
+from firstparty.warehouse.opening import has_table
+
+# The latest copy. An erasure may have blanked a row of it that the next main file needs.
+STORED_COPY = """
+    with copies as (
+        select links.* from raw.links as links join raw.files using (file_id) join raw.parts as parts using (part_id)
+        where feed = $feed and link = $link and links.read_settings = $settings and parts.file_id is null
+            and (links.content_hash = $content or (links.source_file, links.stamp, source) = ($name, $stamp, $source))
+        qualify links.file_id = max(links.file_id) over ()
+    )
+    select content_hash, list(part_id order by part_id) from copies
+    where not exists (select 1 from raw.lines where line = '' and part_id in (select part_id from copies))
+    group by content_hash
+"""
+
+
+class Links:
+    def __init__(self, ledger: Ledger, file: FoundFile, folder: Path) -> None:
+        self.ledger, self.connection, self.file, self.folder = ledger, ledger.connection, file, folder
+        self.present = [(linked, linked.entry) for linked in file.links if linked.entry]
+        self.copies: dict[str, Copy] = {}  # by path
+
+    def version_hash(self, main_hash: str) -> str:
+        """Covers the paired files. A link that was declared, or has gone, since a version landed makes no new one."""
+        hashes = {
+            linked.link.name.lower(): self._fetch(linked, entry).content_hash
+            for linked, entry in self.present
+            if linked.is_paired
+        }
+        for row in reversed(self.ledger.rows_by_name[self.file.name]):
+            if row.status == "landed" and row.content_hash and row.content_hash.startswith(main_hash):
+                query = "select link, content_hash from raw.links where file_id = ?"
+                landed = self.connection.execute(query, [row.file_id]).fetchall() if hashes else []
+                if all(hashes.get(link, content_hash) == content_hash for link, content_hash in landed):
+                    return row.content_hash
+        paired_hash = hashlib.sha256("".join(sorted(hashes.values())).encode()).hexdigest()
+        return f"{main_hash}+{paired_hash}" if hashes else main_hash
+
+    def land(self, file_id: int, main: Copy, main_parts: list[int], on_progress: Callable[[int], None]) -> list[int]:
+        """The caller holds the transaction. Returns the parts that only an earlier reading of this file used."""
+        if not has_table(self.connection, "raw", "links"):
+            return []
+        query = "delete from raw.links where file_id = ? returning part_id"
+        earlier_parts = [part_id for (part_id,) in self.connection.execute(query, [file_id]).fetchall()]
+        for linked, entry in self.present:
+            reading = self.ledger.feed.for_link(linked.link)
+            content_hash, part_ids = (
+                (main.content_hash, main_parts) if linked.is_main_file else self._parts(linked, entry, on_progress)
+            )
+            for part_id in part_ids:
+                raw.insert(
+                    self.connection,
+                    "links",
+                    file_id=file_id,
+                    link=linked.link.name.lower(),
+                    source_file=spelled(linked.path),
+                    stamp=entry.stamp,
+                    content_hash=content_hash,
+                    read_settings=_read_settings(reading),
+                    part_id=part_id,
+                )
+        query = "select unnest(?::bigint[]) except select part_id from raw.links"
+        return [part_id for (part_id,) in self.connection.execute(query, [earlier_parts]).fetchall()]
+
+    def _parts(self, linked: LinkedFile, entry: Entry, on_progress: Callable[[int], None]) -> tuple[str, list[int]]:
+        if not linked.is_paired and (stored := self._stored(linked, entry, None)):
+            return stored
+        copy, reading = self._fetch(linked, entry), self.ledger.feed.for_link(linked.link)
+        if not linked.is_paired and (stored := self._stored(linked, entry, copy.content_hash)):
+            return stored
+        with _blamed_on(linked):
+            parts = unpack(copy.path, linked.path, reading.compression, reading.max_file_gb)
+            return copy.content_hash, [*write_parts(self.connection, None, parts, reading, on_progress)]
+
+    def _stored(self, linked: LinkedFile, entry: Entry, content_hash: str | None) -> tuple[str, list[int]] | None:
+        values = {
+            "feed": self.ledger.name,
+            "link": linked.link.name.lower(),
+            "settings": _read_settings(self.ledger.feed.for_link(linked.link)),
+            "content": content_hash,
+            "name": spelled(linked.path),
+            "stamp": entry.stamp,
+            "source": self.file.source.uri,
+        }
+        return self.connection.execute(STORED_COPY, values).fetchone()
+
+    def _fetch(self, linked: LinkedFile, entry: Entry) -> Copy:
+        if linked.path not in self.copies:
+            with _blamed_on(linked):
+                self.copies[linked.path] = fetch_entry(self.file, entry, self.folder)
+        return self.copies[linked.path]
+
+
+def _read_settings(reading: Feed) -> str:
+    return reading.model_dump_json(include=READ_SETTINGS)
+
+
+@contextmanager
+def _blamed_on(linked: LinkedFile) -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise FileError(error.reason, f"Linked file {spelled(linked.path)}: {error}") from None

@@ -1,0 +1,1 @@
+"""One person, found by an id: what `explain` shows, and what `erase` records and looks for afterwards."""

@@ -1,0 +1,137 @@
+"""Prints an explanation, on one screen where it can."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
+
+from rich.console import Console
+
+from firstparty.output import make_table
+from firstparty.terminal import counted, printable
+
+Row = dict[str, Any]
+
+MAX_ATTRIBUTE_ROWS, MAX_OTHER_ROWS, MAX_VALUE_LENGTH, MAX_TERMS = 30, 10, 60, 4
+COUNTED = ("order", "transaction", "event", "page_value")
+WHY_LOST = {
+    "overwritten": "a later line set another",
+    "cleared": "a later line cleared it",
+    "clears": "its empty field clears what came before",
+    "not_empty": "a value was held already",
+    "outdated": "its line is no longer in force",
+    "without_consent": "its line lacks consent",
+    "unmatched": "its line is unmatched",
+}
+
+
+def print_explanation(out: Console, person: Row) -> None:
+    out.print(printable(_heading(person)), style="bold", soft_wrap=True)
+    for fact in _facts(person):
+        out.print(printable(fact), soft_wrap=True)
+    _print_table(out, ["attribute", "value", "strategy", "from"], _held_values(person), MAX_ATTRIBUTE_ROWS)
+    _print_table(out, ["attribute", "value that lost", "from", "why"], _lost_values(person), MAX_OTHER_ROWS)
+    _print_table(out, ["lines that do not count", "outcome", "why"], _idle_lines(person), MAX_OTHER_ROWS)
+    if not person["is_listed"] and not person["erased_at"]:
+        rows = [
+            [f"{file['feed']} {file['source_file']}", f"{file['status']} ({file['reason']})"]
+            for file in person["unread_files"]
+        ]
+        _print_table(out, ["files that were not read, and may hold it", "status"], rows, MAX_OTHER_ROWS)
+
+
+def _heading(person: Row) -> str:
+    name = f"{person['id_type']} {person['id_value']}"
+    if person["erased_at"]:
+        return f"{name} was erased on {person['erased_at']:%Y-%m-%d}. Lines that come with it are blanked."
+    if person["is_listed"]:
+        return f"{name} is the profile {person['profile_id']}."
+    if person["profile_id"]:
+        return f"{name} is known, but not in `profiles`: none of the person's lines is in force."
+    return f"{name} has no profile." if person["lines"] else f"{name} is in no line that has landed."
+
+
+def _facts(person: Row) -> Iterable[str]:
+    facts = {
+        "Ids": [f"{one['id_type']} {one['id_value']}" for one in person["ids"]],
+        "Consent": [
+            f"{one['purpose']} {'granted' if one['is_granted'] else 'denied'} on {one['changed_at']:%Y-%m-%d}"
+            for one in person["consents"]
+        ],
+        "Segments": [one["segment"] for one in person["segments"]],
+        "History": [counted(count, noun.replace("_", " ")) for noun in COUNTED if (count := person[f"{noun}_count"])],
+    }
+    return [f"{label}: {_some(items, MAX_OTHER_ROWS, ', ')}" for label, items in facts.items() if items]
+
+
+def _held_values(person: Row) -> list[list[str]]:
+    counting = _grouped((one for one in person["values"] if one["outcome"] == "counts"), lambda one: one["attribute"])
+    rows = []
+    for attribute, held in _grouped(person["attributes"], lambda one: one["attribute"]).items():
+        sources = counting[attribute]
+        is_sum = any(one["strategy"] == "sum" for one in sources)
+        values = [one["value"] for one in held]
+        if is_sum and len(sources) > 1:
+            values[-1] += f" = {_some([one['value'] for one in sources], MAX_TERMS, ' + ')}"
+        origins = [*dict.fromkeys(map(_origin, sources))]
+        strategies = ", ".join(dict.fromkeys(one["strategy"] for one in sources))
+        rows.append([str(attribute), _short(", ".join(values)), strategies, _some(origins[::-1], 2, "; ")])
+    return rows
+
+
+def _lost_values(person: Row) -> list[list[str]]:
+    held = {(one["attribute"], one["value"]) for one in person["attributes"]}
+    lost = [
+        one for one in person["values"] if one["outcome"] != "counts" and (one["attribute"], one["value"]) not in held
+    ]
+    return [
+        [last["attribute"], _short(last["value"] or "(empty)"), _origin(last), _why_lost(last["outcome"])]
+        for *_, last in _grouped(lost, lambda one: (one["attribute"], one["value"])).values()
+    ]
+
+
+def _why_lost(outcome: str) -> str:
+    return WHY_LOST.get(outcome, f"its file is {outcome}")
+
+
+def _idle_lines(person: Row) -> list[list[str]]:
+    """The latest of each feed and cause. Those that were only replaced come last."""
+    idle = [
+        line
+        for line in person["lines"]
+        if line["outcome"] != "in_force" and (line["is_own"] or line["outcome"] == "of_another")
+    ]
+    idle.sort(key=lambda line: line["outcome"] == "outdated")
+    return [
+        [
+            _origin(last) + (f" (and {len(earlier):,} more)" if earlier else ""),
+            last["outcome"].replace("_", " "),
+            last["why"] or "",
+        ]
+        for *earlier, last in _grouped(idle, lambda line: (line["feed"], line["outcome"], line["why"])).values()
+    ]
+
+
+def _grouped(rows: Iterable[Row], key: Callable[[Row], Hashable]) -> dict[Hashable, list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[key(row)].append(row)
+    return groups
+
+
+def _origin(row: Row) -> str:
+    return f"{row['feed']} {row['source_file']}:{row['line_number']}"
+
+
+def _some(texts: list[str], limit: int, separator: str) -> str:
+    return separator.join(texts[:limit] + [f"{len(texts) - limit:,} more"] * (len(texts) > limit))
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= MAX_VALUE_LENGTH else f"{text[: MAX_VALUE_LENGTH - 3]}..."
+
+
+def _print_table(out: Console, columns: list[str], rows: Sequence[Sequence[str]], limit: int) -> None:
+    if rows:
+        out.print("", make_table(columns, rows[:limit]))
+    if len(rows) > limit:
+        out.print(f"and {len(rows) - limit:,} more; `--json` lists all", style="dim")

@@ -1,0 +1,39 @@
+"""Writes the warehouse anew after an erasure. DuckDB leaves changed and deleted rows in the blocks of its file."""
+
+import os
+import shutil
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from firstparty.errors import WarehouseError
+from firstparty.warehouse.opening import file_of, has_table, quoted
+from firstparty.warehouse.scratch import scratch_folder
+
+
+def is_due(connection: DuckDBPyConnection) -> bool:
+    query = "select 1 from raw.erasures where not is_compacted limit 1"
+    return has_table(connection, "raw", "erasures") and bool(connection.execute(query).fetchall())
+
+
+def compact(connection: DuckDBPyConnection) -> None:
+    """Nothing may be written through this connection's database afterwards: it still has the old file open."""
+    warehouse = file_of(connection).resolve()
+    [(name,)] = connection.execute("select current_database()").fetchall()
+    try:
+        with scratch_folder(warehouse) as folder:
+            copy, copy_name = folder / "copy.duckdb", quoted(f"{name} copy")
+            # No log may be left, or it would be replayed onto the copy.
+            connection.execute("force checkpoint")
+            connection.execute(f"attach '{str(copy).replace(chr(39), chr(39) * 2)}' as {copy_name}")
+            connection.execute(f"copy from database {quoted(name)} to {copy_name}")
+            connection.execute(f"update {copy_name}.raw.erasures set is_compacted = true")
+            # It stays attached, and so locked, until the old file is closed too.
+            connection.execute(f"checkpoint {copy_name}")
+            shutil.copymode(warehouse, copy)
+            os.replace(copy, warehouse)
+    except (OSError, duckdb.Error, WarehouseError) as error:
+        raise WarehouseError(
+            f"Lines were erased, but the free blocks of {warehouse} may still hold them. To write it anew, the disk "
+            f"needs room for a copy; the next build tries again. {error.__context__ or error}"
+        ) from None

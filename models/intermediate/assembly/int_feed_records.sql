@@ -1,0 +1,33 @@
+-- One row per pending line of a main file of a feed with links or a processor, with the fields of its linked rows.
+-- This is what the macro feed_records shows a processor.
+
+with linked as (
+    select
+        record_id,
+        list_sort(list({ 'link': link, 'places': places, 'fields': fields }) filter (where fields is not null))
+            as linked_rows,
+        list_sort(list_distinct(list(row_id))) as linked_ids,
+        list_sort(list_distinct(list(link_name) filter (where is_missing))) as missing_links
+    from {{ ref('int_linked_rows') }}
+    group by record_id
+)
+
+select
+    lines.record_id,
+    lines.part_id,
+    lines.line_number,
+    lines.feed,
+    lines.context_key,
+    lines.caret_id,
+    feeds.caret_id_type,
+    list_concat(lines.fields, flatten([linked_row.fields for linked_row in linked.linked_rows])) as fields,
+    lines.fault,
+    linked.linked_ids,
+    case when lines.fault is null then linked.missing_links end as missing_links,
+    feeds.has_processor,
+    -- A processor may compare records, so it must not see those of a file that was retracted or replaced.
+    feeds.has_processor and lines.fault is null and files.is_standing as is_shown
+from {{ ref('int_parsed_records') }} as lines
+inner join {{ ref('int_file_versions') }} as files on lines.file_id = files.file_id
+inner join {{ ref('stg_feeds') }} as feeds on lines.feed = feeds.feed
+left join linked on lines.record_id = linked.record_id

@@ -1,0 +1,82 @@
+-- One row per pending line of a main file and linked row that it reaches, through any number of links.
+-- Where a key finds no row, row_id is null.
+
+{{ config(materialized='view') }}
+
+with recursive lines as (
+    select * from {{ ref('int_parsed_records') }}
+    where feed in (select links.feed from {{ ref('stg_feed_links') }} as links)
+),
+
+copies as (
+    select distinct file_id, link, copy_id from {{ ref('stg_linked_parts') }}
+),
+
+linked_parts as (
+    select distinct parts.copy_id, parts.part_id, links.link, links.own_fields
+    from {{ ref('stg_linked_parts') }} as parts
+    inner join {{ ref('stg_feed_links') }} as links on parts.feed = links.feed and parts.link = links.link
+),
+
+-- A malformed row is joined too, by the best guess at its key, to tell whose it is. It gives no fields.
+linked_rows as (
+    select
+        linked_parts.copy_id,
+        linked_parts.link,
+        lines.record_id as row_id,
+        case when lines.fault is null then lines.fields end as fields,
+        unnest({{ link_keys('lines.fields', 'linked_parts.own_fields') }}) as link_key
+    from lines
+    inner join linked_parts on lines.part_id = linked_parts.part_id
+),
+
+-- Each round follows the links of the rows that the one before it reached.
+reached as (
+    select
+        record_id, file_id, feed, '' as link, '' as link_name, record_id as row_id, fields,
+        cast([] as integer[]) as places, false as is_missing
+    from lines
+    where file_id is not null
+
+    union all
+
+    select
+        wanted.record_id, wanted.file_id, wanted.feed, wanted.link, wanted.link_name, found.row_id, found.fields,
+        list_append(
+            wanted.places,
+            cast(row_number() over (
+                partition by wanted.record_id, wanted.link, wanted.places order by found.row_id
+            ) as integer)
+        ) as row_places,
+        count(found.fields) over (
+            partition by wanted.record_id, wanted.link, wanted.places, wanted.link_key
+        ) = 0 as is_missing
+    from (
+        select
+            reached.record_id, reached.file_id, reached.feed, reached.places, links.link, links.link_name,
+            unnest({{ link_keys('reached.fields', 'links.parent_fields') }}) as link_key
+        from reached
+        inner join {{ ref('stg_feed_links') }} as links
+            on reached.feed = links.feed and reached.link = links.parent_link
+        where reached.fields is not null
+    ) as wanted
+    left join copies on wanted.file_id = copies.file_id and wanted.link = copies.link
+    left join linked_rows as found
+        on copies.copy_id = found.copy_id and wanted.link = found.link and wanted.link_key = found.link_key
+)
+
+select
+    record_id,
+    link,
+    link_name,
+    places,
+    row_id,
+    is_missing,
+    [
+        {{ field_entry(
+            "link_name || '.' || entry.name", 'entry.value', 'entry.value_type', 'list_concat(places, entry.places)'
+        ) }}
+        for entry in fields
+    ] as fields
+from reached
+where link <> ''

@@ -1,0 +1,48 @@
+-- One row per purpose and profile or device: the answer that stands.
+
+with answers as (
+    select
+        records.record_id,
+        records.apply_order,
+        records.ids,
+        looked_up.profile_key,
+        cast({{ value_of('contents.fields', 'changed_at') }} as timestamp) as written_at,
+        coalesce(written_at, parts.delivered_at) as changed_at,
+        unnest([entry for entry in contents.fields if entry.field <> 'changed_at' and entry.value is not null]) as entry
+    from {{ ref('int_imported_records') }} as records
+    inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
+    inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
+    inner join {{ ref('int_looked_up_records') }} as looked_up on records.record_id = looked_up.record_id
+    where records.kind = 'consent'
+),
+
+line_ids as (
+    select *, unnest(ids) as id from answers
+),
+
+-- A line speaks for its profile once one of its ids is known, and for its devices in any case.
+subjects as (
+    select *, null as device_id
+    from answers
+    where profile_key is not null
+
+    union all by name
+
+    select * exclude (profile_key, id), id.id_value as device_id
+    from line_ids
+    where id.id_type in (select feed_ids.id_type from {{ ref('stg_feed_ids') }} as feed_ids where feed_ids.is_device)
+)
+
+select
+    profile_key,
+    device_id,
+    entry.field as purpose,
+    -- A tie of two written times denies. Any other tie goes to the later line.
+    bool_and(entry.value = 'true') over (partition by profile_key, device_id, entry.field, written_at)
+    or (written_at is null and entry.value = 'true') as is_granted,
+    changed_at,
+    record_id
+from subjects
+qualify row_number() over (
+    partition by profile_key, device_id, entry.field order by changed_at desc, apply_order desc
+) = 1

@@ -1,0 +1,30 @@
+-- One row per line that has an erased id among its ids, with whether it is the erased person's or another's.
+
+with lines as (
+    select
+        ids.record_id,
+        min(ids.id_position) as erased_position,
+        -- Matching would have joined a new best id to this one.
+        bool_or(ids.merges_shared_ids or not erased.is_owned) as joins_new_ids
+    from {{ ref('int_id_hashes') }} as ids
+    inner join {{ ref('int_erased_ids') }} as erased on ids.key_hash = erased.key_hash
+    group by ids.record_id
+),
+
+known_ids as (
+    select ids.key_hash
+    from {{ ref('int_id_hashes') }} as ids
+    left join lines on ids.record_id = lines.record_id
+    where ids.adds_ids and (lines.record_id is null or (lines.erased_position > 1 and not lines.joins_new_ids))
+),
+
+-- A line is another's if a better id in it is that of a known person.
+lines_of_others as (
+    select ids.record_id
+    from {{ ref('int_id_hashes') }} as ids
+    inner join lines on ids.record_id = lines.record_id and ids.id_position < lines.erased_position
+    semi join known_ids on ids.key_hash = known_ids.key_hash
+)
+
+select record_id, record_id not in (select others.record_id from lines_of_others as others) as is_own
+from lines

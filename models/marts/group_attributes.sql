@@ -1,0 +1,23 @@
+-- One row per group, attribute and value. A group's lines are folded just as a profile's are.
+
+with group_ids as (
+    select distinct user_key, ids[1].id_value as group_id
+    from {{ ref('int_imported_records') }}
+    where kind = 'groups' and is_accepted
+),
+
+entries as (
+    select profile_key, unnest(fields) as entry
+    from {{ ref('int_profile_fields') }}
+    where kind = 'groups'
+)
+
+select
+    group_ids.group_id,
+    attributes.attribute,
+    entries.entry.value,
+    entries.entry.value_type
+from entries
+inner join group_ids on entries.profile_key = group_ids.user_key
+inner join {{ ref('int_attributes') }} as attributes on entries.entry.field = attributes.field
+where attributes.kind = 'groups' and entries.entry.value is not null
