@@ -57,7 +57,7 @@ feeds:
         files: "lines_*.csv"
         keys: {order_id: order_id}
         links:
-          product: {files: products.csv, keys: {product_id: product_id}}
+          product: {files: products.csv, keys: {product_id: product_id}, personal: false}
 
   # The same files, as attributes: two rules give each customer the products that they bought, and their spend.
   purchases:

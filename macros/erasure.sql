@@ -35,13 +35,13 @@
     where erasures.is_blanked and records.is_accepted and feeds.kind = 'segments';
 
     insert into raw.erased_ids
-    select distinct landing.run_id, {{ erased_hash('lines.line') }}, {{ erased_hash('lines.line') }}, true
+    select distinct landing.run_id, {{ erased_row_hash('lines.line') }}, {{ erased_row_hash('lines.line') }}, true
     from {{ this }} as erasures
     inner join raw.lines as lines on erasures.record_id = {{ line_order('lines.part_id', 'lines.line_number') }}
     cross join staging.landing
     where erasures.cause = 'linked_row'
         and erasures.part_id in (select part_id from staging.stg_linked_parts where not is_paired)
-        and {{ erased_hash('lines.line') }} not in (select text_hash from raw.erased_ids);
+        and {{ erased_row_hash('lines.line') }} not in (select text_hash from raw.erased_ids);
 {%- endmacro %}
 
 

@@ -17,9 +17,14 @@
 {%- endmacro %}
 
 
-{# All that raw.erased_ids keeps of an id's key or text. The package's people.py makes the same, so it never changes. #}
+{# All that raw.erased_ids keeps of an id's key or text. The package's people/finding.py makes the same, so it never changes. #}
 {% macro erased_hash(value) -%}
     {{ fingerprint("'erased'", value) }}
+{%- endmacro %}
+
+
+{% macro erased_row_hash(line) -%}
+    {{ fingerprint("'erased row'", line) }}
 {%- endmacro %}
 
 

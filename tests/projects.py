@@ -30,6 +30,15 @@ def caret(folder, **settings):
     return {"kind": "users", "sources": [f"drop/{folder}/"], "format": "caret", "id_type": "customer_id"} | settings
 
 
+def link(files, **keys):
+    return {"files": files, "keys": keys}
+
+
+def rule(feed, source, target=None, **columns):
+    action = {"action": "rename", "target_field": target} if target else {"action": "keep"}
+    return {"feed": feed, "source_field": source} | action | columns
+
+
 class Project:
     def __init__(self, folder, sample=False, is_there=False):
         self.folder = folder
@@ -46,6 +55,14 @@ class Project:
             writer = csv.DictWriter(file, dict.fromkeys(column for row in rows for column in row))
             writer.writeheader()
             writer.writerows(rows)
+
+    def processors(self, **models):
+        """Writes each feed's processor, as the model FEED_processed."""
+        for feed, sql in models.items():
+            (self.folder / f"models/processors/{feed}_processed.sql").write_text(sql)
+        settings = yaml.safe_load((self.folder / "dbt_project.yml").read_text())
+        settings["vars"]["processors"] = {feed: f"{feed}_processed" for feed in models}
+        (self.folder / "dbt_project.yml").write_text(yaml.safe_dump(settings, sort_keys=False))
 
     def put(self, name, content, modified=None):
         path = self.folder / "drop" / name
@@ -89,6 +106,15 @@ class Project:
             where id_value = ? group by attribute
         """
         return dict(self.rows(query, id_value))
+
+    def tables_holding(self, *texts):
+        """{text: the tables in which it stands, in any letter case}, for the texts that stand in any."""
+        with duckdb.connect(self.folder / "warehouse.duckdb", read_only=True) as connection:
+            tables = connection.sql("select schema_name || '.' || table_name from duckdb_tables()").fetchall()
+            cells = {table: str(connection.sql(f"from {table}").fetchall()).lower() for (table,) in tables}
+        cells = {table: text.replace("\\'", "'") for table, text in cells.items()}
+        found = {text: [table for table in cells if text.lower() in cells[table]] for text in texts}
+        return {text: tables for text, tables in found.items() if tables}
 
     def results(self):
         """Every table and view in `main`, but the list of runs."""

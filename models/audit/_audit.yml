@@ -10,7 +10,7 @@ models:
       - {name: message, description: Why it did not complete.}
 
   - name: import_files
-    description: One row per version of a file, with what became of it and of its lines.
+    description: One row per version of a main file, with what became of it and of its lines.
     data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
     columns:
       - {name: feed, description: "{{ doc('feed') }}"}
@@ -24,17 +24,17 @@ models:
       - {name: lines_read, description: "Its records, which are all accepted, rejected or filtered."}
       - {name: lines_accepted, description: Those that passed every check.}
       - {name: lines_rejected, description: Those in rejected_lines.}
-      - {name: lines_filtered, description: Those that a model left out on purpose. No model does.}
+      - {name: lines_filtered, description: "Those that a processor left out, or an erasure blanked."}
       - {name: lines_unmatched, description: "Accepted lines of a feed that creates no profiles, whose ids are all unknown."}
-      - {name: lines_without_consent, description: Accepted lines that lack a consent. No feed requires one.}
+      - {name: lines_without_consent, description: Accepted lines of people who do not grant what the feed requires.}
       - {name: file_id, description: "{{ doc('file_id') }}"}
       - {name: run_id, description: "The run that landed it, or last found it in another state."}
       - {name: approved_at, description: "When it was approved, if that stands."}
       - {name: retracted_at, description: "When it was retracted, if that stands."}
 
   - name: rejected_lines
-    description: One row per problem of a rejected line.
-    data_tests: [{one_row_per: {arguments: {columns: [file_id, archive_member, line_number, reason, field, message]}}}]
+    description: One row per problem of a rejected line. A linked row has its own file's name, and its main file's id.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id, source_file, archive_member, line_number, reason, field, message]}}}]
     columns:
       - {name: feed, description: "{{ doc('feed') }}"}
       - {name: source_file, description: "{{ doc('source_file') }}"}
@@ -42,7 +42,7 @@ models:
       - {name: reason, description: docs/tables.md lists the codes.}
       - {name: field, description: "The field at fault, if one is, by its name after the rules."}
       - {name: message, description: "What happened, in words."}
-      - {name: line, description: The text as it was delivered.}
+      - {name: line, description: "The text as it was delivered, or `(masked)` under `pii: reject`."}
       - {name: archive_member, description: "{{ doc('archive_member') }}"}
       - {name: file_id, description: "{{ doc('file_id') }}"}
 

@@ -14,7 +14,7 @@ models:
 
   - name: dry_run_rejects
     description: One row per problem of a line that would be newly rejected.
-    data_tests: [{one_row_per: {arguments: {columns: [file_id, archive_member, line_number, reason, field, message]}}}]
+    data_tests: [{one_row_per: {arguments: {columns: [file_id, source_file, archive_member, line_number, reason, field, message]}}}]
 
 sources:
   - name: earlier

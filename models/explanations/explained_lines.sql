@@ -33,7 +33,7 @@ select
         when outcome = 'expired' then concat('It is older than `retention_days` (', feeds.retention_days, ').')
         when outcome = 'unmatched' then 'The feed creates no profiles, and no other has delivered the id.'
         when outcome = 'outdated' and feeds.mode = 'changes' then 'It repeats the delivery before it.'
-        when outcome = 'outdated' and feeds.mode = 'snapshot' then 'A later snapshot or line took its place.'
+        when outcome = 'outdated' and feeds.mode = 'snapshot' then 'Only a user''s last line in the latest snapshot counts.'
         when outcome = 'outdated' then 'A later line took its place.'
         when outcome <> 'in_force' then concat(files.reason || '. ', files.message)
     end as why

@@ -40,10 +40,10 @@ models:
     description: One row per scope and attribute that an imported file has delivered.
     data_tests: [{one_row_per: {arguments: {columns: [scope, attribute]}}}]
     columns:
-      - {name: scope, description: "`user` or `page`."}
+      - {name: scope, description: "`user`, `page` or `group`."}
       - {name: attribute, description: "{{ doc('attribute') }}"}
       - {name: display_name, description: "From seeds/attribute_settings.csv, else the name."}
-      - {name: holder_count, description: The profiles that have a value for it now.}
+      - {name: holder_count, description: The profiles or groups that have a value for it now.}
       - {name: last_delivery_date, description: The date of the last delivery that had a value for it.}
 
   - name: transactions
@@ -83,7 +83,7 @@ models:
   - name: device_attributes
     description: >
       One row per device, profile, attribute and value: a profile's attributes on its own device ids, and on the
-      devices whose latest match it is.
+      devices whose latest match it is. A device that denies a purpose which a feed requires is left out.
     data_tests: [{one_row_per: {arguments: {columns: [device_id, profile_id, attribute, value]}}}]
     columns:
       - {name: device_id, description: "The device, as it was delivered."}

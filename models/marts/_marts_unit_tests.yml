@@ -87,12 +87,18 @@ unit_tests:
         - {window_days: 30, matched_users: 1, matched_devices: 1}
         - {window_days: 90, matched_users: 2, matched_devices: 1}
 
-  - name: attributes_reach_own_devices_and_a_shared_one_follows_its_latest_match
+  - name: attributes_reach_own_and_last_matched_devices_unless_they_opt_out
     model: device_attributes
     given:
       - *matches
       - {input: ref('stg_feed_ids'), rows: [{id_type: kuid, is_device: true}]}
-      - {input: ref('profile_identifiers'), rows: [{profile_id: *ana, id_type: kuid, id_value: own}]}
+      - {input: ref('stg_feeds'), rows: [{required_purpose: ads}]}
+      - input: ref('int_consent_answers')
+        rows:
+          - {device_id: opted_out, purpose: ads, is_granted: false}
+          - {device_id: own, purpose: not_required, is_granted: false}
+      - input: ref('profile_identifiers')
+        rows: [{profile_id: *ana, id_type: kuid, id_value: own}, {profile_id: *ana, id_type: kuid, id_value: opted_out}]
       - input: ref('int_looked_up_records')
         rows: [{record_id: 1, profile_key: *bo}, {record_id: 2, profile_key: *ana}, {record_id: 3, profile_key: *ana}]
       - input: ref('profile_attributes')

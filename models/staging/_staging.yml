@@ -34,3 +34,15 @@ models:
   - name: stg_decisions
     description: One row per file version that was approved or retracted, with the latest such decision.
     data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
+
+  - name: stg_feed_links
+    description: One row per feed and link, at any depth, with the fields that join it to its parent.
+    data_tests: [{one_row_per: {arguments: {columns: [feed, link]}}}]
+
+  - name: stg_linked_parts
+    description: One row per version of a main file, declared link, and text file that the link stands for.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id, link, part_id]}}}]
+
+  - name: stg_event_specs
+    description: One row per type of event and field that it types or requires.
+    data_tests: [{one_row_per: {arguments: {columns: [event_type, field]}}}]

@@ -11,5 +11,6 @@ select
     lower(settings ->> 'parent') as parent_link,
     [lower(name) for name in json_keys(settings, 'keys')] as parent_fields,
     [lower(name) for name in (settings ->> '$.keys.*')] as own_fields,
+    cast(settings ->> 'is_personal' as boolean) as is_personal,
     contains(settings ->> 'files', '*') as is_paired
 from links

@@ -8,6 +8,7 @@ select
     links.part_id,
     -- Shared by the members of one archive, and by the main files that one copy of a catalogue serves.
     min(links.part_id) over (partition by links.file_id, links.link) as copy_id,
+    feed_links.is_personal,
     parts.file_id is not null as is_main_file,
     feed_links.is_paired and parts.file_id is null as is_paired
 from {{ source('raw', 'links') }} as links

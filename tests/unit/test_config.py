@@ -6,7 +6,7 @@ from firstparty.config.feeds import Feed
 from firstparty.config.project import load_project
 from firstparty.errors import ConfigError
 from firstparty.request import Request
-from projects import CHECKOUT, caret, users
+from projects import CHECKOUT, caret, link, users
 
 
 def problem(project, **options):
@@ -36,6 +36,16 @@ def problem(project, **options):
         (users("a", kind="pages", mode="replace"), "is for `kind: users`"),
         (users("a", ids={}), "name the id fields in `ids`"),
         (caret("a", id_type=None), "names its one `id_type`"),
+        (users("a", kind="events", mode="snapshot"), "is for `kind: users` or `groups` or `products`"),
+        (users("a", kind="products"), "products are no people"),
+        (users("a", retention_days=30), "`retention_days` is for `kind: user_matches`"),
+        (users("a", kind="consent", requires_consent="ads"), "`requires_consent` is for"),
+        (users("a", links={"l": {"file": "l.csv"}}), "links.l: unknown setting 'file'. Did you mean 'files'?"),
+        (users("a", links={"l": link("l.csv")}), "links.l.keys: Dictionary should have at least 1 item"),
+        (users("a", links={"l": link("../l.csv", id="id")}), "lies beside its main file"),
+        (users("a", links={"a.b": link("l.csv", id="id")}), "holds no dot"),
+        (users("a", files="o.csv", links={"l": link("l_*.csv", id="id")}), "a * that the main files' name cannot"),
+        (caret("a", links={"l": link("l.csv", id="id")}), "give it `format: csv`"),
         ({"sources": "a/"}, "kind: Field required"),
     ],
 )
@@ -100,6 +110,8 @@ def test_a_bad_rule_is_named_with_its_line(project, rule, words):
         ("field_rules", "feed,action,source\n", "unknown column 'source'. Did you mean 'source_field'?"),
         ("value_mappings", "mapping,from_value,to_value\nm,a,b,c\n", "line 2: more cells"),
         ("value_mappings", "mapping,from_value,to_value\nm,a,b\nm,a,c\n", "another to_value"),
+        ("event_specs", "event_type,field,cast_to\ncall,a,int\n", "Did you mean 'integer'?"),
+        ("event_specs", "event_type,field\ncall,a\nCall,A\n", "same event_type and field"),
         ("id_types", "id_type,rank\na,1\nb,1\n", "same rank"),
         ("id_types", "id_type,rank,pattern\na,1,(\n", "not a regular expression"),
     ],
@@ -113,6 +125,22 @@ def test_the_rules_of_a_feed_that_was_once_declared_may_stay(project):
     project.seed("field_rules", {"feed": "old", "action": "keep", "source_field": "a", "mapping": "gone"})
     assert load_project(project.folder, past_feeds={"old"}).feeds == {}
     assert "unknown feed 'old'" in problem(project)
+
+
+def test_a_processor_must_name_a_feed_and_a_model(project):
+    project.declare(crm=users("a"))
+    project.processors(cmr="select 1")
+    assert "vars: processors: unknown feed 'cmr'. Did you mean 'crm'?" in problem(project)
+    project.processors(crm="select 1")
+    (project.folder / "models/processors/crm_processed.sql").rename(project.folder / "models/processors/crm_done.sql")
+    assert "crm: unknown model 'crm_processed'" in problem(project)
+
+
+def test_older_models_refuse_a_setting_that_they_would_pass_over(project):
+    description = project.folder / "models/landing/_landing.yml"
+    description.write_text(re.sub(r"format_version: \d+", "format_version: 2", description.read_text()))
+    project.declare(crm=users("a", requires_consent="ads"))
+    assert "a release without `requires_consent`" in problem(project)
 
 
 def test_the_manual_lists_exactly_the_settings_there_are():

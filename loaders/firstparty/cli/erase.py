@@ -1,25 +1,21 @@
 """firstparty erase"""
 
 from collections import Counter
-from typing import Any
 
 import click
-from duckdb import DuckDBPyConnection
 
 from firstparty.cli.places import built_warehouse, warehouse_path
 from firstparty.cli.run import checked_project, json_option, whole_build
-from firstparty.output import console, make_table, print_progress, to_json
+from firstparty.output import console, print_progress, to_json
 from firstparty.people.finding import erased_at, ids_of_person, typed_id
+from firstparty.people.receipt import print_receipt
 from firstparty.people.scanning import scan
 from firstparty.request import Request
-from firstparty.summary.printing import erasure_notes, print_troubles
-from firstparty.terminal import counted, printable
+from firstparty.summary.printing import print_troubles
 from firstparty.warehouse import compacting
 from firstparty.warehouse.opening import fetch, has_table
 
-UNDECLARED_FEEDS = (
-    "select distinct feed from raw.feeds join raw.files using (feed) where feed_position is null order by 1"
-)
+UNDECLARED_FEEDS = "select distinct feed from raw.files anti join staging.stg_feeds using (feed) order by feed"
 STATE = """
     select (select max_by(status, run_id) from raw.runs) = 'completed' as is_built,
         exists (from intermediate.int_records where is_provisional) as is_provisional
@@ -53,6 +49,7 @@ def erase(id_type: str, value: str, as_json: bool) -> None:
         print_progress("Searching every table again")
         after = scan(connection, ids)
         receipt = {
+            "warehouse": str(warehouse_path()),
             "run_id": summary["run_id"],
             "erased_at": erased_at(connection, given),
             "was_erased_before": earlier_at is not None,
@@ -72,7 +69,7 @@ def erase(id_type: str, value: str, as_json: bool) -> None:
         click.echo(to_json(receipt, indent=2))
     else:
         print_troubles(console(), summary | {"warnings": []})
-        _print_receipt(receipt)
+        print_receipt(console(), receipt)
     raise SystemExit(0 if receipt["is_gone"] and receipt["is_compacted"] and not build.exit_status else 1)
 
 
@@ -80,34 +77,3 @@ def _is_settled() -> bool:
     with built_warehouse() as connection:
         is_current = has_table(connection, "intermediate", "int_erasures")
         return is_current and fetch(connection, STATE) == [{"is_built": True, "is_provisional": False}]
-
-
-def _print_receipt(receipt: dict[str, Any]) -> None:
-    """It names no id, so that it can be kept."""
-    out, tables = console(), receipt["tables"]
-    out.print(f"Erased on {receipt['erased_at']:%Y-%m-%d at %H:%M:%S} UTC, in run {receipt['run_id']}", style="bold")
-    ids = ", ".join(f"{count} {id_type}" for id_type, count in receipt["ids"].items())
-    nobody = (
-        "It had been erased before." if receipt["was_erased_before"] else "No profile had this id. Is it spelled right?"
-    )
-    for note in [f"Ids: {ids}" if ids else nobody, *erasure_notes(receipt["lines"])]:
-        out.print(f"  {note}")
-    if tables:
-        rows = [[table["table"], f"{table['before']:,}", f"{table['after']:,}"] for table in tables]
-        out.print("", make_table(["rows that hold an id", "before", "after"], rows, [1, 2]), "")
-
-    searched = f"All {counted(receipt['table_count'], 'table')} were searched"
-    if not receipt["is_gone"]:
-        notes = [f"{searched}, and an id is still in those above. See docs/privacy.md for what to remove yourself."]
-    elif any(table["after"] for table in tables):
-        notes = [f"{searched}. What remains above is the same text in other data, where it may mean something else."]
-    else:
-        notes = [f"{searched}, and none holds an id."]
-    notes += [f"{warehouse_path().name} was written anew, and keeps no old blocks."] * receipt["is_compacted"]
-    notes += [
-        f"The feed {feed} is not declared, so its lines were only searched as text. To be sure, declare it again."
-        for feed in receipt["undeclared_feeds"]
-    ]
-    notes.append("Later lines of this person will be blanked. The files in the sources, and backups, are unchanged.")
-    for note in notes:
-        out.print(printable(note), soft_wrap=True)

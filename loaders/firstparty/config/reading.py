@@ -58,6 +58,7 @@ READ_SETTINGS = set(ReadSettings.model_fields)
 class LinkSettings(ReadSettings):
     files: Name
     keys: Annotated[dict[Name, Name], Field(min_length=1)]  # field of the parent: field of this file
+    personal: bool = True
     links: dict[Name, "LinkSettings"] = {}
 
     @model_validator(mode="after")
@@ -75,11 +76,13 @@ class Link:
     parent: str  # empty for the main file
     files: str
     keys: dict[str, str]
+    is_personal: bool
     reading: dict[str, Any]  # the settings for reading that it has of its own
 
 
 def flatten(links: dict[str, LinkSettings], parent: str = "") -> Iterator[Link]:
     for name, link in links.items():
         path = f"{parent}.{name}" if parent else name
-        yield Link(path, parent, link.files, link.keys, link.model_dump(include=READ_SETTINGS, exclude_unset=True))
+        reading = link.model_dump(include=READ_SETTINGS, exclude_unset=True)
+        yield Link(path, parent, link.files, link.keys, link.personal, reading)
         yield from flatten(link.links, path)

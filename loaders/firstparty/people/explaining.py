@@ -17,17 +17,16 @@ LINES_BY_ID = """
     where (is_malformed or is_filtered or user_key is null) and regexp_matches(line, $2)
 """
 LINES = """
-    select record_id, feed, kind, source_file, line_number,
-        case when profile_key::varchar not in (select unnest($1::varchar[])) and outcome = 'in_force'
-            then 'of_another' else outcome end as outcome,
-        case when profile_key::varchar not in (select unnest($1::varchar[]))
-            then concat('It belongs to the profile ', profile_key, ', and only shares an id. ', why) else why end as why,
-        coalesce(profile_key::varchar in (select unnest($1::varchar[])), true) as is_own
-    from explanations.explained_lines where record_id in ({record_ids}) order by apply_order, record_id
+    select feed, kind, source_file, line_number, outcome, why, record_id,
+        case when not list_contains($1::varchar[], profile_key::varchar) then profile_key::varchar end
+            as other_profile_id
+    from explanations.explained_lines where record_id in ({record_ids})
+    order by apply_order, record_id
 """
 VALUES = """
     select attribute, value, strategy, feed, source_file, line_number, outcome
-    from explanations.explained_values where record_id in ({record_ids}) order by lower(attribute), apply_order, value_position
+    from explanations.explained_values where record_id in ({record_ids})
+    order by lower(attribute), apply_order, value_position
 """
 OF_THE_PROFILE = "where profile_id in (select unnest($1::varchar[]))"
 QUERIES = {
@@ -51,17 +50,18 @@ UNREAD_FILES = """
 
 def explain(connection: DuckDBPyConnection, given: Id) -> dict[str, Any]:
     ids = ids_of_person(connection, given)
-    profiles = [*dict.fromkeys(str(one.profile_key) for one in ids if one.profile_key)]
+    # The hash of an email address may have a profile of its own, whose lines are then shown as another's.
+    profiles = [str(one.profile_key) for one in ids if one.profile_key][:1]
     keys, texts = [str(one.key) for one in ids], whole_words([one.id_value for one in ids])
     found = _listed(fetch(connection, LINES_BY_ID, keys, texts))
     lines = fetch(connection, LINES.format(record_ids=found), profiles)
-    own = _listed([line for line in lines if line["is_own"]])
+    own = _listed([line for line in lines if not line["other_profile_id"]])
     return {
         "id_type": given.id_type,
         "id_value": given.id_value,
         "profile_id": next(iter(profiles), None),
         "erased_at": erased_at(connection, given),
-        "ids": [{"id_type": one.id_type, "id_value": one.id_value} for one in ids if one.profile_key],
+        "ids": [{"id_type": one.id_type, "id_value": one.id_value} for one in ids if str(one.profile_key) in profiles],
         **fetch(connection, TOTALS, profiles)[0],
         **{name: fetch(connection, sql, profiles) for name, sql in QUERIES.items()},
         "values": fetch(connection, VALUES.format(record_ids=own)),

@@ -95,11 +95,8 @@ def _why_lost(outcome: str) -> str:
 
 def _idle_lines(person: Row) -> list[list[str]]:
     """The latest of each feed and cause. Those that were only replaced come last."""
-    idle = [
-        line
-        for line in person["lines"]
-        if line["outcome"] != "in_force" and (line["is_own"] or line["outcome"] == "of_another")
-    ]
+    lines = [line | _sharing(line) for line in person["lines"]]
+    idle = [line for line in lines if line["outcome"] != "in_force"]
     idle.sort(key=lambda line: line["outcome"] == "outdated")
     return [
         [
@@ -109,6 +106,15 @@ def _idle_lines(person: Row) -> list[list[str]]:
         ]
         for *earlier, last in _grouped(idle, lambda line: (line["feed"], line["outcome"], line["why"])).values()
     ]
+
+
+def _sharing(line: Row) -> Row:
+    other = line["other_profile_id"]
+    return (
+        {"outcome": "another's", "why": f"It shares an id, or the hash of one, but belongs to the profile {other}."}
+        if other
+        else {}
+    )
 
 
 def _grouped(rows: Iterable[Row], key: Callable[[Row], Hashable]) -> dict[Hashable, list[Row]]:

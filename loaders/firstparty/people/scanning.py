@@ -13,7 +13,8 @@ UNMISTAKABLE = re.compile(r"@|[0-9a-fA-F-]{32}")
 DISTINCTIVE = re.compile(r".{9}|(?=.*[^\W\d_]).{5}", re.DOTALL)
 TABLES = """
     select schema_name, table_name from duckdb_tables()
-    where database_name = current_database() order by schema_name <> 'raw', schema_name <> 'main', schema_name, table_name
+    where database_name = current_database()
+    order by schema_name <> 'raw', schema_name <> 'main', schema_name, table_name
 """
 
 
@@ -31,7 +32,10 @@ def scan(connection: DuckDBPyConnection, ids: list[Id]) -> dict[str, Finding]:
     for schema, table in connection.execute(TABLES).fetchall():
         query = f"""
             select count(*) filter (where regexp_matches(cells, $1)), count(*)
-            from (select concat_ws(' ', unpack(cast(columns(*) as varchar))) as cells from {quoted(schema)}.{quoted(table)})
+            from (
+                select concat_ws(' ', unpack(cast(columns(*) as varchar))) as cells
+                from {quoted(schema)}.{quoted(table)}
+            )
             where regexp_matches(cells, $2)
         """
         findings[f"{schema}.{table}"] = Finding(*connection.execute(query, patterns).fetchall()[0])

@@ -78,17 +78,21 @@ def _print_files(out: Console, files: list[dict[str, Any]], is_dry: bool) -> Non
     if is_long:  # Those with trouble come first.
         files = sorted(files, key=lambda file: (file["status"] not in ("failed", "held"), not file["lines_rejected"]))
     counts = ["read", "accepted", "rejected"]
-    counts += [name for name in RARER_COUNTS if any(file[f"lines_{name}"] for file in files)]
     rows = [
         [file["feed"], file["source_file"], file["status"] + (f" ({file['reason']})" if file["reason"] else "")]
         + [f"{file[f'lines_{name}']:,}" if file["lines_read"] or not file["reason"] else "" for name in counts]
+        + [_rarer_counts(file)]
         for file in files[:MAX_SHOWN_FILES]
     ]
-    headings = ["feed", "file", "would be" if is_dry else "status", *(name.replace("_", " ") for name in counts)]
-    out.print(make_table(headings, rows, range(3, len(headings))))
+    headings = ["feed", "file", "would be" if is_dry else "status", *counts] + ["also"] * any(row[-1] for row in rows)
+    out.print(make_table(headings, (row[: len(headings)] for row in rows), range(3, 3 + len(counts))))
     if is_long:
         out.print(f"and {len(files) - MAX_SHOWN_FILES:,} more; `--json` lists all", style="dim")
     out.print()
+
+
+def _rarer_counts(file: dict[str, Any]) -> str:
+    return ", ".join(f"{count:,} {name.replace('_', ' ')}" for name in RARER_COUNTS if (count := file[f"lines_{name}"]))
 
 
 def _reject_note(reject: dict[str, Any]) -> Note:

@@ -3,7 +3,7 @@
 {{ config(materialized='view') }}
 
 with outputs as (
-    select feed, record_id, min(outputs) as outputs, count(distinct outputs) as version_count
+    select feed, record_id, min(outputs) as outputs, count(*) as version_count
     from {{ ref('int_processor_outputs') }}
     group by feed, record_id
 ),

@@ -1,4 +1,4 @@
--- One row per row that a processor returns, with its columns as a list.
+-- One row per distinct row that a processor returns, with its columns as a list.
 -- The processors are named in dbt_project.yml, so this model loops over them.
 
 select
@@ -7,7 +7,7 @@ select
     cast(null as struct (name varchar, texts varchar[], value_type varchar, is_list boolean)[]) as outputs
 where false
 {% for feed, model_name in processors().items() %}
-    union all
+    union
     select
         {{ literal(feed) }} as feed,
         try_cast(record_id as bigint) as record_id,

@@ -8,9 +8,20 @@ with recursive recorded as (
 ),
 
 lower_ids as (
-    select key_hash, min_by(user_hash, (apply_order, record_id)) as owner_hash, count(distinct user_hash) > 1 as is_shared
+    select
+        key_hash,
+        min_by(user_hash, (apply_order, record_id)) as owner_hash,
+        min(record_id) as first_record_id,
+        count(distinct user_hash) > 1 as is_shared
     from {{ ref('int_id_hashes') }}
     where adds_ids and is_standing and id_position > 1
+    group by key_hash
+),
+
+best_ids as (
+    select key_hash, min(record_id) as first_record_id
+    from {{ ref('int_id_hashes') }}
+    where adds_ids and is_standing and id_position = 1
     group by key_hash
 ),
 
@@ -23,9 +34,12 @@ ties as (
     union all
 
     -- An id that had no owner gets one with the first line in which it stands beside a better id.
-    select key_hash as erased_hash, owner_hash as tied_hash
+    -- If that id was known before, one line is too little to erase all that is known under it.
+    select lower_ids.key_hash as erased_hash, lower_ids.owner_hash as tied_hash
     from lower_ids
-    where key_hash not in (select recorded.key_hash from recorded where recorded.has_owner)
+    inner join best_ids
+        on lower_ids.owner_hash = best_ids.key_hash and lower_ids.first_record_id <= best_ids.first_record_id
+    where lower_ids.key_hash not in (select recorded.key_hash from recorded where recorded.has_owner)
 ),
 
 erased (key_hash) as (

@@ -29,11 +29,11 @@ uses as (
 ),
 
 linked_parts as (
-    select part_id from {{ source('raw', 'parts') }}
-    where file_id is null
+    select part_id from {{ ref('stg_linked_parts') }}
+    where is_personal and not is_main_file
 ),
 
--- A linked row goes with the person unless another line uses it too, as it may a product's.
+-- A linked row goes with the person unless another line uses it too.
 own_rows as (
     select row_id as record_id
     from uses
@@ -48,7 +48,7 @@ returned_rows as (
     from {{ source('raw', 'lines') }} as lines
     semi join linked_parts on lines.part_id = linked_parts.part_id
     semi join {{ ref('int_pending_parts') }} as pending on lines.part_id = pending.part_id
-    semi join {{ ref('int_erased_ids') }} as erased on {{ erased_hash('lines.line') }} = erased.text_hash
+    semi join {{ ref('int_erased_ids') }} as erased on {{ erased_row_hash('lines.line') }} = erased.text_hash
     anti join uses on {{ line_order('lines.part_id', 'lines.line_number') }} = uses.row_id
 ),
 

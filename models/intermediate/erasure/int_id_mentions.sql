@@ -1,16 +1,12 @@
 -- One row per landed line and text in it that is an erased id. int_erasures removes the rows once it has used them.
 -- Only hashes of the ids are known, so each line is cut into words and cells, and those are hashed.
 
+-- While an erasure is under way every line is searched, and afterwards the new ones.
 with scope as (
     select
         exists (select 1 from {{ ref('int_erased_ids') }} as ids where ids.is_new)
-        or exists (
-            select 1 from {{ source('raw', 'erased_ids') }} as ids
-            where ids.run_id > (
-                select coalesce(max(runs.run_id), 0) from {{ source('raw', 'runs') }} as runs
-                where runs.status = 'completed'
-            )
-        ) as has_new_ids
+        or exists (select 1 from {{ source('raw', 'erasures') }} as erasures where not erasures.is_compacted)
+            as is_erasing
     where exists (select 1 from {{ source('raw', 'erased_ids') }})
 ),
 
@@ -18,7 +14,7 @@ parts as (
     select parts.part_id
     from {{ source('raw', 'parts') }} as parts
     cross join scope
-    where scope.has_new_ids or parts.part_id in (select pending.part_id from {{ ref('int_pending_parts') }} as pending)
+    where scope.is_erasing or parts.part_id in (select pending.part_id from {{ ref('int_pending_parts') }} as pending)
 ),
 
 used_rows as (
@@ -31,6 +27,7 @@ lines as (
     select
         {{ line_order('lines.part_id', 'lines.line_number') }} as line_id,
         lines.line,
+        [lower(id.id_value) for id in records.ids[2:]] as lower_ids,
         case
             when records.is_malformed then 'malformed'
             when id_lines.record_id is not null then 'has_the_id'
@@ -50,6 +47,7 @@ texts as (
     select
         line_id as record_id,
         standing,
+        lower_ids,
         unnest(
             case
                 when standing <> 'of_another' then {{ words_and_cells('line') }}
@@ -66,8 +64,9 @@ candidates as (
         unnest([lower(text), case when contains(text, '@') then {{ hash_email('text') }} end]) as spelling
     from texts
     where
-        standing in ('malformed', 'has_the_id')
+        standing = 'malformed'
         or (standing = 'unowned' and {{ is_distinctive('text') }})
+        or (standing = 'has_the_id' and list_contains(lower_ids, lower(text)))
         or {{ regex_finds('text', unmistakable_pattern()) }}
 )
 

@@ -12,7 +12,9 @@ anchors:
     rows:
       - {feed: crm, field: points, strategy: sum}
       - {feed: crm, field: txn_price, own_type: amount}
+      - {feed: crm, field: total, own_type: money}
   - &rules {input: ref('stg_field_rules'), rows: []}
+  - &specs {input: ref('int_event_fields'), rows: []}
   - &text {feed: crm, value_type: string, is_kept: true}
 
 unit_tests:
@@ -23,6 +25,7 @@ unit_tests:
       - *feeds
       - *settings
       - *rules
+      - *specs
       - input: ref('int_mapped_values')
         rows:
           - {<<: *text, name: a, cast_to: integer, value: "3.8"}
@@ -55,6 +58,7 @@ unit_tests:
       - *feeds
       - *settings
       - *rules
+      - *specs
       - input: ref('int_mapped_values')
         rows:
           - {<<: *text, cast_to: integer, value: "0x10"}
@@ -95,6 +99,7 @@ unit_tests:
       - *feeds
       - *settings
       - *rules
+      - *specs
       - input: ref('int_mapped_values')
         rows:
           - {<<: *text, name: a, feed: de, cast_to: float, value: "1.234,50"}
@@ -117,6 +122,7 @@ unit_tests:
       - *feeds
       - *settings
       - *rules
+      - *specs
       - input: ref('int_mapped_values')
         rows:
           - {<<: *text, name: a, cast_to: date, value: "2021/2/3"}
@@ -141,6 +147,7 @@ unit_tests:
       - *feeds
       - *settings
       - *rules
+      - *specs
       - input: ref('int_mapped_values')
         rows:
           - {<<: *text, name: a, cast_to: timestamp, value: "2021/01/21 14:25", date_format: "yyyy/MM/dd hh:mm"}
@@ -161,3 +168,28 @@ unit_tests:
         - {name: d, value: "2026-07-01T10:00:00Z"}
         - {name: e, value: "2026-07-01T12:00:00Z"}
         - {name: f, value: "2026-03-01"}
+
+  - name: money_may_carry_one_currency_sign_or_code
+    model: int_cast_values
+    overrides: *formats
+    given:
+      - *feeds
+      - *settings
+      - *rules
+      - *specs
+      - input: ref('int_mapped_values')
+        rows:
+          - {<<: *text, field: total, name: a, value: USD 178.00}
+          - {<<: *text, field: total, name: b, value: -$5}
+          - {<<: *text, field: total, name: c, value: 2.5 eur}
+          - {<<: *text, field: total, name: d, value: R$ -3}
+          - {<<: *text, field: total, name: e, value: 12 pcs}
+          - {<<: *text, field: total, name: f, value: $5 USD}
+    expect:
+      rows:
+        - {name: a, value: "178.000000"}
+        - {name: b, value: "-5.000000"}
+        - {name: c, value: "2.500000"}
+        - {name: d, value: "-3.000000"}
+        - {name: e, value: null}
+        - {name: f, value: null}

@@ -10,7 +10,7 @@ anchors:
       - {content_key: *two, feed: shop, part_id: 1}
       - {content_key: *three, feed: shop, part_id: 1}
   - &part {input: ref('int_pending_parts'), rows: [{part_id: 1, format: caret, delivery_date: 2026-03-05}]}
-  - &feed {input: ref('int_feed_plans'), rows: [{feed: shop, max_txn_age_days: 2}]}
+  - &feed {input: ref('int_feed_plans'), rows: [{feed: shop, kind: transactions, max_txn_age_days: 2}]}
 
 unit_tests:
   - name: id_that_is_blocked_or_fails_its_check_is_ignored
@@ -18,6 +18,7 @@ unit_tests:
     given:
       - *blocked
       - {input: ref('int_new_contents'), rows: []}
+      - {input: ref('stg_feeds'), rows: []}
       - input: ref('stg_feed_ids')
         rows:
           - {feed: crm, field: id, id_type: customer_id}
@@ -39,7 +40,8 @@ unit_tests:
     model: int_line_problems
     given:
       - *three_lines
-      - {input: ref('stg_feed_ids'), rows: []}
+      - {input: ref('stg_feed_ids'), rows: [{feed: shop}]}
+      - {input: ref('int_pii_problems'), rows: []}
       - {input: ref('int_value_problems'), rows: []}
       - {input: ref('int_kind_problems'), rows: []}
       - input: ref('int_id_values')
@@ -69,6 +71,7 @@ unit_tests:
   - name: required_field_may_be_neither_empty_nor_absent_nor_invalid
     model: int_value_problems
     given:
+      - {input: ref('int_event_fields'), rows: []}
       - *three_lines
       - *part
       - {input: ref('int_field_settings'), rows: [{feed: shop, field: city, is_required: true}]}
@@ -104,6 +107,7 @@ unit_tests:
   - name: caret_value_of_255_characters_is_too_long
     model: int_value_problems
     given:
+      - {input: ref('int_event_fields'), rows: []}
       - *part
       - {input: ref('int_field_settings'), rows: []}
       - {input: ref('int_cast_values'), rows: []}
@@ -111,6 +115,38 @@ unit_tests:
         format: sql
         rows: >
           select null::uuid as content_key, 'shop' as feed, 1 as part_id,
-              [{'name': 'fits', 'value': repeat('é', 254)}, {'name': 'long', 'value': repeat('x', 255)}] as fields
+              [
+                  {'name': 'fits', 'value': repeat('é', 254), 'places': null},
+                  {'name': 'long', 'value': repeat('x', 255), 'places': null}
+              ] as fields
     expect:
       rows: [{reason: value_too_long, field: long}]
+
+  - name: pii_is_an_email_address_or_a_filled_field_named_like_a_name
+    model: int_pii_problems
+    given:
+      - {input: ref('stg_feeds'), rows: [{feed: ads, rejects_pii: true}, {feed: crm, rejects_pii: false}]}
+      - {input: ref('int_new_contents'), rows: [{feed: ads, caret_id: ana@example.com}]}
+      - input: ref('int_cast_values')
+        rows:
+          - {<<: &kept {feed: ads, is_kept: true, value: x}, name: note, value: "write to ana@example.com"}
+          - {<<: *kept, name: age, value: null, invalid_text: ana@example.com}
+          - {<<: *kept, name: Last Name}
+          - {<<: *kept, name: billingFirstName}
+          - {<<: *kept, name: surname, value: null}
+          - {<<: *kept, name: full_name, is_kept: false}
+          - {<<: *kept, name: blast_name, value: "@ana sells 2 @ 5.00"}
+          - {<<: *kept, name: first_name, feed: crm}
+    expect:
+      rows: [{field: id}, {field: note}, {field: age}, {field: Last Name}, {field: billingFirstName}]
+
+  - name: event_spec_follows_the_events_type_else_its_feeds
+    model: int_event_fields
+    given:
+      - *three_lines
+      - {input: ref('stg_feeds'), rows: [{feed: shop, kind: events, event_type: call}]}
+      - {input: ref('stg_event_specs'), rows: [{event_type: call, field: minutes}, {event_type: visit, field: page}]}
+      - input: ref('int_mapped_values')
+        rows: [{content_key: *one, field: event_type, value: Visit}, {content_key: *two, field: event_type, value: other}]
+    expect:
+      rows: [{content_key: *one, field: page}, {content_key: *three, field: minutes}]

@@ -1,8 +1,6 @@
 models:
   - name: int_field_settings
-    description: >
-      One row per feed and field that a rule, a setting or the feed's kind speaks of. Each kind's own fields are
-      listed here.
+    description: One row per feed and field that a rule, a setting or the feed's kind speaks of.
     data_tests: [{one_row_per: {arguments: {columns: [feed, field]}}}]
 
   - name: int_feed_plans
@@ -31,7 +29,7 @@ models:
 
   - name: int_kind_problems
     description: One row per problem with a field that the feed's kind owns, such as a wrong `txn_date`.
-    data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field]}}}]
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field, message]}}}]
 
   - name: int_line_problems
     description: One row per reason to reject a new line.
@@ -47,7 +45,7 @@ models:
       - {name: problems, description: Why the line is rejected. Null for an accepted one.}
 
   - name: int_records
-    description: One narrow row per landed line of a declared feed, imported or not.
+    description: One narrow row per landed line of a main file, imported or not, and per malformed linked row.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
     columns:
       - {name: record_id, description: "{{ doc('record_id') }}"}
@@ -55,5 +53,18 @@ models:
       - {name: user_key, description: The key of the line's best id.}
 
   - name: int_part_summaries
-    description: One row per text file that has been read, with its line counts and field names.
+    description: One row per text file of a main file that has been read, with its line counts and field names.
     data_tests: [{one_row_per: {arguments: {columns: [part_id]}}}]
+
+  - name: int_own_fields
+    description: One row per kind and field that it owns, with its type.
+    data_tests: [{one_row_per: {arguments: {columns: [kind, field]}}}]
+
+  - name: int_event_fields
+    description: One row per new event and field that seeds/event_specs.csv lists for its type.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, field]}}}]
+
+  - name: int_pii_problems
+    description: >
+      One row per id or field of a new line that `pii: reject` refuses.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, field, message]}}}]

@@ -13,6 +13,8 @@ unit_tests:
     given:
       - {input: ref('stg_feeds'), rows: []}
       - {input: ref('stg_feed_ids'), rows: []}
+      - {input: ref('stg_event_specs'), rows: []}
+      - {input: ref('int_own_fields'), rows: []}
       - input: ref('stg_field_rules')
         rows:
           - {feed: crm, action: rename, source_field: renamed, target_field: target}

@@ -115,7 +115,7 @@ unit_tests:
         - fields: >-
             [{field: n, value: '1', value_type: integer, name: n},
              {field: n, value: '2.5', value_type: float, name: n},
-             {field: a.b c, value: 'true', value_type: bool, name: a.b c},
+             {field: a.b c, value: 'true', value_type: bool, name: a.b c, places: [1]},
              {field: id, value: '12345678901234567890123', value_type: string, name: id}]
 
   - name: broken_json_is_malformed_and_keeps_a_readable_id

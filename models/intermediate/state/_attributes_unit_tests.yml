@@ -48,6 +48,7 @@ unit_tests:
       - input: ref('int_profile_fields')
         rows:
           - profile_key: *ana
+            kind: users
             fields: >-
               [{field: joined, value: '1', value_type: integer}, {field: joined, value: '2', value_type: integer},
                {field: listed, value: '1', value_type: integer}, {field: listed, value: '2', value_type: integer}]

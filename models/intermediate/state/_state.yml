@@ -8,7 +8,7 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
   - name: int_fold_steps
-    description: One row per user record of a profile that has several, or a sum, in the order of applying.
+    description: One row per record of a profile or group that has several, or a sum, in the order of applying.
     data_tests: [{one_row_per: {arguments: {columns: [profile_key, step]}}}]
 
   - name: int_new_fold_values
@@ -24,7 +24,7 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [fold_key]}}}]
 
   - name: int_profile_fields
-    description: One row per profile that has user attributes, with their values.
+    description: One row per profile or group that has attributes, with their values.
     data_tests: [{one_row_per: {arguments: {columns: [profile_key]}}}]
     columns:
       - {name: fields, description: "{{ doc('fields') }}"}
@@ -36,7 +36,3 @@ models:
   - name: int_profile_columns
     description: One row per attribute column of `profiles`, with its name and type.
     data_tests: [{one_row_per: {arguments: {columns: [column_name]}}}]
-
-  - name: int_properties
-    description: One row per content in force that has other fields than its kind's own, as JSON.
-    data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]

@@ -1,0 +1,8 @@
+models:
+  - name: explained_lines
+    description: One row per landed line of a person, with what became of it. `firstparty explain` reads it.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: explained_values
+    description: One row per value of a line of a `users` feed, with its strategy and whether it counts in the profile.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id, value_position]}}}]

@@ -1,0 +1,204 @@
+"""Consent, `pii: reject`, explain and erase, in one project that lives through an erasure and what follows it."""
+
+import hashlib
+import json
+import re
+from types import SimpleNamespace
+
+import pytest
+
+from projects import Project, caret, link, rule, users
+
+BOTH = {"customer_id": "id", "email": "email"}
+HEM = hashlib.sha256(b"o'neil@example.com").hexdigest()
+FEEDS = {
+    "crm": users("crm", ids=BOTH, required=["email"], links={"boss": link("*", boss="id")}),
+    "news": users("news", format="jsonl", ids={"email": "email", "phone": "phone"}),
+    "leads": users("leads", ids={"hem": "hem"}),
+    "web": users(
+        "web",
+        kind="orders",
+        files="orders_*",
+        links={
+            "lines": link("lines_*", order_id="order_id") | {"links": {"product": link("products", sku="sku")}},
+            "address": link("addresses", address_id="id"),
+        },
+    ),
+    "ads": caret("ads", requires_consent="Ads", pii="reject", max_rejected_share=1),
+    "consent": users("consent", kind="consent", ids={"customer_id": "id", "kuid": "kuid"}),
+    "logins": users("logins", kind="user_matches", requires_consent="ads"),
+    "lists": users("lists", kind="segments"),
+    "points": users("points", ids=BOTH, strategy="sum", mode="changes"),
+    "late": users("late", create_profiles=False),
+    "old": users("old", ids=BOTH),
+    "held": users("held", required=["absent"]),
+}
+# Customer 7 is erased. They share an email address with customer 8, and are the boss of customer 9.
+FILES = {
+    "crm/1": (
+        "id,email,city,boss,note\n7,O'Neil@example.com,Quimper,,\n"
+        '8,o\'neil@example.com,Brest,,"two\nlines"\n9,nine@example.com,Nantes,7,"ask o\'neil@example.com, not me"\n'
+        "7,o'neil@example.com,Lorient,,\n7,ragged Vitré\n77,ragged but another\n"
+    ),
+    "news/1": '{"email": "o\'neil@example.com", "phone": "+33 2 98 00", "likes": "kites"}\n{"phone": "+33 2 98 00"}\n',
+    "leads/1": "mail,stand\n o'neil@example.com,Fairground\no'neil@example.com,Testbooth\nlead@example.com,Hall\n",
+    "web/orders_1": "order_id,id,ordered_at,address_id\n1,7,2026-03-01,a1\n2,9,2026-03-01,a2\n",
+    "web/lines_1": "order_id,sku,quantity,gift\n1,tea,1,For Granny\n1,pot,1,\n1,bad Engraving\n2,tea,7,\n",
+    "web/products": "sku,name\ntea,Sencha\npot,Teapot\n",
+    "web/addresses": "id,street\na1,Rue Secrete\na2,Rue Ouverte\n",
+    "ads/1": (
+        "7^likes:drones\n8^likes:boats\n9^likes:maps\n9^contact:hidden@example.com;age:old\n"
+        "private@example.com^likes:x\n9^lastName:Hiddenname\n9 broken@example.com\n9^age:young\n"
+    ),
+    "consent/1": "id,kuid,ads\n7,,yes\n9,,yes\n8,,no\n,k2,no\n",
+    "logins/1": "id,device_id\n7,seventh\n8,k8\n9,k1\n9,k2\n",
+    "lists/1": "id,segment\n8,jazz\n9,rock\n",
+    "lists/2": "id,segment\n7,jazz\n",
+    "points/1": "id,email,points\n8,o'neil@example.com,5\n",
+    "late/1": "id,colour\n7,mauve\nunknown,teal\n",
+    "old/1": "id,email,pet\n7,o'neil@example.com,Iguana\n9,,Cat\n",
+    "held/1": "id,secret\n7,Heldback\n",
+}
+THEIRS = [
+    *["o'neil@example", "'neil@example", HEM, "+33 2 98 00", "Quimper", "Lorient", "Vitré", "kites", "Fairground"],
+    *["Testbooth", "Granny", "Engraving", "Secrete", "drones", "seventh", "mauve", "Iguana", "Heldback"],
+]
+LATER = {
+    "crm/2": "id,email,city,boss\n7,new@example.com,Vannes,\n10,o'neil@example.com,Dinan,7\n7;Redon\n",
+    "news/2": '{"email": "new@example.com", "likes": "gliders"}\n',
+    "web/orders_2": "order_id,id,ordered_at,address_id\n3,9,2026-03-02,a2\n",
+    "web/lines_2": "order_id,sku\n3,pot\n",
+    "points/2": "id,email,points\n8,o'neil@example.com,5\n9,,1\n",
+}
+
+
+def explained(project, *arguments):
+    return json.loads(project.firstparty("explain", "--json", *arguments).stdout)
+
+
+@pytest.fixture(scope="module")
+def story(tmp_path_factory):
+    project, story = Project(tmp_path_factory.mktemp("privacy")), SimpleNamespace()
+    project.declare(**FEEDS)
+    project.processors(
+        leads="select record_id, {{ hash_email('mail') }} as hem from {{ feed_records('leads', ['mail', 'stand']) }} "
+        "where stand not like 'T%'"
+    )
+    project.seed("field_rules", rule("ads", "age", cast_to="integer"), rule("crm", "note", strategy="set_if_empty"))
+    for name, content in FILES.items():
+        project.put(name, content)
+    project.land()
+    project.declare(**{name: feed for name, feed in FEEDS.items() if name != "old"})
+    project.land("held", command="retract", name="1")
+    project.build()
+    story.before = project.results()
+    story.there = project.tables_holding(*THEIRS)
+    story.masked = project.tables_holding("hidden@", "private@", "Hiddenname", "broken@")
+    story.rejects = project.rows("select line_number, reason, field, line from rejected_lines where feed = 'ads'")
+    story.person = explained(project, "email", " O'NEIL@example.com")
+    story.screens = {value: project.firstparty("explain", "customer_id", value).stdout for value in ("8", "unknown")}
+
+    warehouse = project.folder / "warehouse.duckdb"
+    warehouse.chmod(0o600)
+    story.receipt = project.firstparty("erase", "customer_id", "7").stdout
+    story.erased = project.results(), project.tables_holding(*THEIRS)
+    story.file = warehouse.stat().st_mode & 0o777, project.rows("select free_blocks from pragma_database_size()")
+    story.outside = [
+        path.name
+        for path in project.folder.rglob("*")
+        if path.is_file() and "drop" not in path.parts and any(text.encode() in path.read_bytes() for text in THEIRS)
+    ]
+
+    for name, content in LATER.items():
+        project.put(name, content)
+    project.land("web", command="reload")
+    project.build()
+    story.later = project.results(), project.tables_holding(*THEIRS, "new@example", "Vannes", "Redon", "gliders")
+    story.later_points = project.attributes("8")["points"]
+    story.compactions = project.rows("select distinct is_compacted from raw.erasures")
+    project.build("--full-refresh")
+    story.project = project
+    return story
+
+
+def test_only_those_who_consent_count_and_a_device_can_opt_out(story):
+    assert {row[1:3] for row in story.before["profile_attributes"] if row[1] == "likes"} == {
+        ("likes", "drones"),
+        ("likes", "maps"),
+    }
+    assert {row[2] for row in story.before["user_matches"]} == {"seventh", "k1", "k2"}
+    assert {row[0] for row in story.before["device_attributes"]} == {"seventh", "k1"}
+    query = "select feed, lines_without_consent from import_files where lines_without_consent > 0"
+    assert story.project.rows(query) == [("ads", 1), ("logins", 1)]
+
+
+def test_personal_data_is_refused_and_kept_in_raw_alone(story):
+    assert story.rejects == [
+        (4, "pii", "contact", "(masked)"),
+        (5, "pii", "id", "(masked)"),
+        (6, "pii", "lastName", "(masked)"),
+        (7, "malformed_line", None, "(masked)"),
+        (8, "invalid_value", "age", "9^age:young"),
+    ]
+    assert [*story.masked.values()] == [["raw.lines"]] * 4
+
+
+def test_explain_gives_the_line_behind_each_value_and_what_lost(story):
+    values = {one["value"]: (one["feed"], one["line_number"], one["outcome"]) for one in story.person["values"]}
+    assert values["Lorient"] == ("crm", 6, "counts")
+    assert values["Quimper"] == ("crm", 2, "overwritten")
+    assert "Brest" not in values
+    outcomes = {(line["feed"], line["line_number"]): line["outcome"] for line in story.person["lines"]}
+    assert (outcomes["crm", 7], outcomes["leads", 3], outcomes["held", 2]) == ("rejected", "filtered", "retracted")
+    assert ("crm", 8) not in outcomes
+
+
+def test_explain_says_why_a_value_or_a_person_is_missing(story):
+    assert all(words in story.screens["8"] for words in ["ads denied", "boats", "does not grant ads", "crm 1:3"])
+    assert all(words in story.screens["unknown"] for words in ["has no profile", "late 1:3", "unmatched", "teal"])
+    assert "was erased" in story.project.firstparty("explain", "email", "new@example.com").stdout
+    assert "Did you mean 'email'?" in story.project.firstparty("erase", "e-mail", "x", status=2).stderr
+
+
+def test_erase_leaves_nothing_of_the_person_in_any_table_or_file(story):
+    assert [*story.there] == THEIRS
+    assert story.erased[1] == {}
+    assert story.outside == []
+    assert story.file == (0o600, [(0,)])
+
+
+def test_the_receipt_counts_what_the_search_found_and_names_no_id(story):
+    assert "Ids: 1 customer_id, 1 email, 1 phone" in story.receipt
+    assert "and none holds an id" in story.receipt
+    assert "The feed old is not declared" in story.receipt
+    assert re.search(r"^main.profiles +[1-9] +0$", story.receipt, re.MULTILINE)
+    assert "neil" not in story.receipt
+
+
+def test_others_lose_only_the_shared_id(story):
+    project = story.project
+    assert project.attributes("8") == {"city": "Brest", "note": "two\nlines", "points": "5"}
+    assert project.attributes("9")["note"] == "ask (erased), not me"
+    assert project.attributes("10") == {"city": "Dinan", "boss": "7"}
+    assert project.rows("select line from raw.lines where line like '77%' or line like '%Cat'") == [
+        ("77,ragged but another",),
+        ("9,,Cat",),
+    ]
+    query = "select order_id, quantity, properties -> 'product' -> 0 ->> 'name' from order_lines"
+    assert project.rows(query) == [("2", 7, "Sencha"), ("3", None, "Teapot")]
+    assert project.rows("select segment from segment_members") == [("rock",)]
+    assert project.rows("select source_file, lines_filtered from import_files where feed = 'crm'") == [
+        ("1", 3),
+        ("2", 2),
+    ]
+
+
+def test_later_and_reloaded_lines_are_blanked_by_the_build_that_lands_them(story):
+    assert story.later[1] == {}
+    assert story.later_points == "5"
+    assert story.compactions == [(True,)]
+
+
+def test_a_full_refresh_after_an_erasure_changes_nothing(story):
+    # The build that blanked the boss of customer 10 had found that row, and so gave no `link_not_found`.
+    assert story.project.results() | {"import_warnings": []} == story.later[0] | {"import_warnings": []}
