@@ -1,7 +1,7 @@
 """Makes up histories: what the senders of some feeds, and the person who runs them, do from run to run.
 
 A history has people and attribute names of its own, so many fit into one project.
-A new kind of feed needs an entry in KINDS, and a new thing that can happen needs one in Sender.actions.
+A new kind of feed needs an entry in history_kinds.py, and a new thing that can happen needs one in Sender.actions.
 """
 
 import gzip
@@ -13,36 +13,17 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from random import Random
 
+from history_kinds import KINDS, OWN_IDS
+
 FIRST_DAY = date(2026, 3, 10)
 FORMATS = ["csv", "caret", "jsonl"]
 LAYOUTS = [{"dated_folders": True}, {"file_order": "name"}, {"file_order": "modified"}]
 STRATEGIES = ["set", "set_or_clear", "set_if_empty", "add", "sum"]
-
-
-def attributes(sender, day):
-    pick, history = sender.random.choice, sender.history
-    return {f"{history}_tier": pick(["G", "S", "B", ""]), f"{history}_score": pick([1, 2, 5, 2.5, ""])}
-
-
-def transaction(sender, day):
-    pick = sender.random.choice
-    return attributes(sender, day) | {"txn_date": str(day), "txn_price": pick([3, 9.99]), "txn_qty": pick([1, 2])}
-
-
-def match(sender, day):
-    pick = sender.random.choice
-    # Under `file_order: name` the default is the time of the run, which no two projects share.
-    has_time = sender.settings.get("file_order") == "name" or pick([True, False])
-    return {"device_id": f"{sender.history}-d{pick(range(6))}", "seen_at": f"{day}T10:00:00Z" if has_time else ""}
-
-
-# For each kind: what makes a record's fields, and the settings of its feeds, of which each history has one each.
-KINDS = {
-    "users": (attributes, [{"mode": mode} for mode in ["incremental", "changes", "replace", "snapshot", "snapshot"]]),
-    "pages": (attributes, [{}]),
-    "transactions": (transaction, [{"max_txn_age_days": 10}]),
-    "user_matches": (match, [{}]),
-}
+ERASED_ID = "erased-person"
+PROCESSOR = """
+    select record_id, upper({tier}) as {tier}, count(*) over (partition by {tier}) > 9 as {history}_is_common
+    from {{{{ feed_records('{feed}', ['{tier}']) }}}} where {tier} is distinct from '{left_out}'
+"""
 
 
 @dataclass
@@ -72,6 +53,7 @@ class Run:
 
     feeds: dict = field(default_factory=dict)
     seeds: dict = field(default_factory=dict)
+    processors: dict = field(default_factory=dict)
     reloads: list = field(default_factory=list)  # (feed, the version to read by name, or None for all files)
     files: list = field(default_factory=list)
     touches: list = field(default_factory=list)
@@ -89,6 +71,8 @@ class Sender:
         self.now, self.sent_count, self.day = 0, 0, FIRST_DAY
         self.tier = {"feed": name, "action": "keep", "source_field": f"{history}_tier", "mapping": history}
         self.score = {"feed": name, "action": "keep", "source_field": f"{history}_score"}
+        own_id = {"feed": name, "action": "rename", "source_field": "id", "target_field": OWN_IDS.get(settings["kind"])}
+        self.rules = [self.tier, self.score] + [own_id] * (settings["kind"] in OWN_IDS)
 
     def actions(self):
         """{name: (its weight now, what does it)}"""
@@ -99,7 +83,7 @@ class Sender:
         settled = [file for file in free if file.lands or file.is_mistake]
         can_be_stale = self.is_snapshot and self.settings.get("file_order") == "name"
         can_lack_a_part = self.is_snapshot and self.is_dated
-        counts_twice = self.settings["kind"] == "transactions" or self.settings.get("mode") == "incremental"
+        counts_twice = self.settings["kind"] in ("transactions", "events") or self.settings.get("mode") == "incremental"
         return {
             "next delivery": (4, lambda: send(next_day())),
             "out-of-order file": (2 + 3 * can_be_stale, lambda: send(self.day - timedelta(pick([1, 3, 5])))),
@@ -121,14 +105,21 @@ class Sender:
 
     def changes(self):
         """{name: (the rule or settings, the key, its values with the default first)}"""
-        return {
+        kind = self.settings["kind"]
+        changes = {
             "new cast": (self.score, "cast_to", ["", "integer", "float"]),
             "new mapping": (self.tier, "mapping", ["", self.history]),
             "new null values": (self.settings, "null_values", [[], ["B"], ["lots"]]),
             "new reject limit": (self.settings, "max_rejected_share", [0.1, 0.9]),
             "new way to merge": (self.settings, "shared_ids", ["separate", "merge"]),
             "new way to match": (self.settings, "create_profiles", [True, False]),
-        } | ({"new strategy": (self.score, "strategy", STRATEGIES)} if self.settings["kind"] == "users" else {})
+            "new strategy": kind in ("users", "groups") and (self.score, "strategy", STRATEGIES),
+            "new consent": kind not in ("consent", *OWN_IDS) and (self.settings, "requires_consent", [None, "ads"]),
+            "new retention": kind in ("events", "pages", "user_matches")
+            and (self.settings, "retention_days", [None, 33]),
+            "new pii": kind == "users" and (self.settings, "pii", ["allow", "reject"]),
+        }
+        return {name: change for name, change in changes.items() if change}
 
     def act(self):
         actions = self.actions()
@@ -206,9 +197,11 @@ class Sender:
         customer = f"{history}-c{person}"
         email = f"{history}-{person if random.random() < 0.7 else random.randrange(person + 1)}@example.com"
         if self.settings["format"] == "caret":
-            record = {"id": customer if self.settings["id_type"] == "customer_id" else email}
+            record = {"id": email if self.settings.get("id_type") == "email" else customer}
         else:
             record = {"id": customer, "email": email} | random.choice([{}, {}, {}, {"id": ""}, {"email": ""}])
+        if self.settings["kind"] not in OWN_IDS and self.settings.get("id_type") != "email" and random.random() < 0.05:
+            record = {"id": ERASED_ID} | ({"email": ""} if "email" in record else {})
         record |= KINDS[self.settings["kind"]][0](self, day)
         if random.random() >= bad_share:
             return record
@@ -226,22 +219,22 @@ def line(form, columns, record):
 
 
 def make_senders(random, history_count, runs):
-    """Three histories in a row give each sort of feed every layout and every format."""
+    """Three histories in a row give each sort of feed every layout and every format. Any more have only users."""
     sorts = [{"kind": kind} | settings for kind, (_, choices) in KINDS.items() for settings in choices]
     strategies = random.sample(STRATEGIES, len(STRATEGIES))
     for position, sort in enumerate(sorts):
         formats, layouts = random.sample(FORMATS, len(FORMATS)), random.sample(LAYOUTS, len(LAYOUTS))
-        for number in range(history_count):
+        for number in range(history_count if sort["kind"] == "users" else 3):
             name, form = f"h{number}_{sort.get('mode', sort['kind'])}_{position}", formats[number % len(formats)]
             settings = sort | layouts[number % len(layouts)] | {"format": form}
-            if form == "caret":
+            if form == "caret" and sort["kind"] not in OWN_IDS:
                 settings["id_type"] = random.choice(["customer_id", "email"])
-            else:
+            elif sort["kind"] not in OWN_IDS:
                 settings["ids"] = {"customer_id": "id", "email": "email"}
             if "file_order" in settings:
                 settings["changed_files"] = random.choice(["import", "skip"])
             sender = Sender(name, f"h{number}", settings, random, runs)
-            if sort["kind"] == "users":
+            if sort["kind"] in ("users", "groups"):
                 sender.score["strategy"] = strategies[(position * history_count + number) % len(strategies)]
                 sender.tier["strategy"] = random.choice([name for name in STRATEGIES if name != "sum"])
             yield sender
@@ -267,8 +260,15 @@ def make_runs(seed, history_count, run_count):
         if now == run_count - 2:
             tiers[random.choice([*tiers])] = "golden"
         run.feeds = {sender.name: deepcopy(sender.settings) for sender in present}
+        run.processors = {
+            one.name: PROCESSOR.format(
+                feed=one.name, history=one.history, tier=f"{one.history}_tier", left_out=random.choice("BS")
+            )
+            for one in senders
+            if one.name in ("h0_incremental_0", "h1_snapshot_3", "h2_orders_11")
+        }
         run.seeds = {
-            "field_rules": [dict(rule) for sender in senders for rule in (sender.tier, sender.score)],
+            "field_rules": [dict(rule) for sender in senders for rule in sender.rules],
             "value_mappings": [{"mapping": name, "from_value": "G", "to_value": to} for name, to in tiers.items()],
             # A new blocked id outdates the work of all feeds, so it comes early.
             "blocked_ids": [{"id_value": value} for value in ["null"] + ["h0-c1"] * (now > 0)],

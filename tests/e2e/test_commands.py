@@ -70,4 +70,4 @@ def test_an_installed_copy_writes_a_project_that_runs(tmp_path, origin):
 
     assert run(sys.executable, "-c", "import firstparty; print(firstparty.__file__)").startswith(str(tmp_path))
     run(tmp_path / "site/bin/firstparty", "init", "shop")
-    assert "14 files imported" in run(tmp_path / "site/bin/firstparty", "run", cwd=tmp_path / "shop")
+    assert "25 files imported" in run(tmp_path / "site/bin/firstparty", "run", cwd=tmp_path / "shop")

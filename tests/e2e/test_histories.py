@@ -17,11 +17,12 @@ from types import SimpleNamespace
 import pytest
 
 from firstparty.errors import CallError
-from histories import STRATEGIES, make_runs
+from histories import ERASED_ID, STRATEGIES, make_runs
+from history_kinds import order_lines
 from projects import Project, users
 
 SEED = int(os.environ.get("HISTORIES_SEED", "1"))
-HISTORY_COUNT, RUN_COUNT, RUN_OF_THE_MOVE = 6, 4, 2
+HISTORY_COUNT, RUN_COUNT, RUN_OF_THE_ERASURE, RUN_OF_THE_MOVE = 6, 4, 1, 2
 # Without these tests, a build fails only if a model or the test of its grain does.
 ATTENTION_TESTS = ["no_file_failed", "no_delivery_is_held", "every_source_was_listed"]
 # The twin has fewer runs and files, at other times and addresses.
@@ -39,18 +40,25 @@ def configure(project, run, home):
         (project.folder / "drop" / home / feed).mkdir(parents=True, exist_ok=True)
     for name, rows in run.seeds.items():
         project.seed(name, *rows)
+    project.processors(**run.processors)
+
+
+def send(project, run, path, file, content, delay=timedelta()):
+    project.put(f"{path}/{file.feed}/{file.name}", content, file.modified + delay)
+    if "links" in run.feeds[file.feed]:
+        project.put(f"{path}/{file.feed}/{file.name.partition('.')[0]}.lines", order_lines(content), file.modified)
 
 
 def decide(project, command, file):
     """By name if the file has one version, else by id."""
-    query = "select content_hash, file_id from raw.files where feed = ? and source_file = ?"
+    query = "select left(content_hash, 64), file_id from raw.files where feed = ? and source_file = ?"
     ids = dict(project.rows(query, file.feed, file.name))
     project.land(file.feed, command=command, name=file.name, file_id=ids[file.key[2]] if len(ids) > 1 else None)
 
 
 def play(project, run, home):
     def put(file, delay=timedelta()):
-        project.put(f"{home}/{file.feed}/{file.name}", file.content, file.modified + delay)
+        send(project, run, home, file, file.content, delay)
 
     configure(project, run, home)
     for feed, file in run.reloads:
@@ -71,7 +79,7 @@ def play(project, run, home):
 
 def play_without_detours(twin, run):
     def put(file):
-        twin.put(f"first/{file.feed}/{file.name}", file.corrected_content, file.modified)
+        send(twin, run, "first", file, file.corrected_content)
 
     configure(twin, run, "first")
     for feed, file in run.reloads:
@@ -99,7 +107,7 @@ def approve_unseen(twin, file):
 def outcomes(project):
     """{a file's key: (its status, the reason)}"""
     query = """
-        select outcome.feed, outcome.source_file, content_hash, outcome.status, outcome.reason
+        select outcome.feed, outcome.source_file, left(content_hash, 64), outcome.status, outcome.reason
         from import_files as outcome join raw.files using (file_id) order by file_id
     """
     return {row[:3]: row[3:] for row in project.rows(query)}
@@ -135,14 +143,18 @@ def played(tmp_path_factory):
             (project.folder / "drop/first").rename(project.folder / "drop/second")
         play(project, run, "first" if now < RUN_OF_THE_MOVE else "second")
         play_without_detours(twin, run)
+        if now == RUN_OF_THE_ERASURE:
+            held_before = project.tables_holding(ERASED_ID)
+            for one in (project, twin):
+                one.land(command="erase", id_type="customer_id", id_value=ERASED_ID)
         build(project)
         builds.append(outcomes(project))
-    stepwise = tables(project)
+    stepwise, erased = tables(project), [held_before, project.tables_holding(ERASED_ID)]
     build(twin)
     shutil.rmtree(project.folder / "drop")
     build(project, "--full-refresh")
     results = {"stepwise": stepwise, "refreshed": tables(project), "twin": tables(twin)}
-    return SimpleNamespace(runs=runs, counts=counts, files=files, builds=builds, **results)
+    return SimpleNamespace(runs=runs, counts=counts, files=files, builds=builds, erased=erased, **results)
 
 
 def test_building_step_by_step_equals_a_full_refresh_without_the_sources(played):
@@ -163,6 +175,12 @@ def test_a_retracted_or_reloaded_file_is_as_if_the_mistake_had_never_been_made(p
 
     found = differences(comparable(played.stepwise), comparable(played.twin))
     assert not found, "\n".join(found)
+
+
+def test_an_erased_person_stays_out(played):
+    before, after = played.erased
+    assert "raw.lines" in before[ERASED_ID]
+    assert after == {}
 
 
 @pytest.mark.skipif("HISTORIES_SEED" in os.environ, reason="Only the default seed must cover everything.")

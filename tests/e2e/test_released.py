@@ -43,6 +43,9 @@ def release(request, tmp_path_factory):
         shutil.copytree(new / name, project.folder / name)
     for name in ["dbt_project.yml", "profiles.yml"]:
         shutil.copy(new / name, project.folder)
+    for path in (new / "seeds").iterdir():
+        if path.suffix == ".yml" or not (project.folder / "seeds" / path.name).exists():
+            shutil.copy(path, project.folder / "seeds")
     project.build(status=1)
     release.with_new_models = project.rows("from raw.format"), read(project, columns)
     return release

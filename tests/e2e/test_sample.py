@@ -43,6 +43,7 @@ def test_bad_lines_are_listed_with_their_text(shop):
         ("crm", 7, "invalid_value", "1006"),
         ("newsletter", 3, "invalid_id", '{"em'),
         ("pages", 3, "malformed_line", "1004"),
+        ("partner", 3, "pii", "(mas"),
         ("sales", 4, "invalid_value", "1004"),
     ]
 
@@ -59,9 +60,22 @@ def test_the_other_kinds_and_the_audit_tables(shop):
     ]
     assert shop.rows("select sum(lines_unmatched) from import_files") == [(1,)]
     assert shop.rows(
-        "select filled_count, distinct_count, examples from field_stats where field = 'tier' and file_id = 3"
+        "select filled_count, distinct_count, examples from field_stats where field = 'tier' and source_file < '2026-03-03'"
     ) == [(8, 3, ["bronze", "gold", "silver"])]
     assert shop.rows("select status, finished_at > started_at from import_runs") == [("completed", True)]
+
+
+def test_orders_events_consent_and_the_processor(shop):
+    assert shop.rows("select sum(total), (select sum(web_spend) from profiles) from orders") == [
+        (Decimal("98.1"), 98.1)
+    ]
+    assert shop.rows("select event_id, properties from events") == [("R-88", '{"stars":5}'), ("T-17", '{"seats":2}')]
+    assert shop.rows("select customer_id from profiles where audience is not null") == [("1001",)]
+    assert shop.rows("select count(hem), count(*) filter (email like '%.test') from profiles") == [(6, 0)]
+    nodes = json.loads((shop.folder / "target/manifest.json").read_text())["nodes"]
+    assert (
+        "model.firstparty.newsletter_cleaned" in nodes["model.firstparty.int_processor_outputs"]["depends_on"]["nodes"]
+    )
 
 
 def test_profile_ids_are_the_same_in_every_release(shop):
@@ -73,7 +87,7 @@ def test_profile_ids_are_the_same_in_every_release(shop):
 def test_views_work_in_a_renamed_backup(shop, tmp_path):
     shutil.copy(shop.folder / "warehouse.duckdb", tmp_path / "backup.duckdb")
     with duckdb.connect(tmp_path / "backup.duckdb", read_only=True) as backup:
-        assert backup.sql("select count(*) from rejected_lines").fetchall() == [(4,)]
+        assert backup.sql("select count(*) from rejected_lines").fetchall() == [(5,)]
 
 
 def test_each_model_is_described_and_its_grain_is_tested(shop):

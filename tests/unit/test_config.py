@@ -144,6 +144,6 @@ def test_older_models_refuse_a_setting_that_they_would_pass_over(project):
 
 
 def test_the_manual_lists_exactly_the_settings_there_are():
-    settings, _ = (CHECKOUT / "docs/feeds.md").read_text().split("## Kinds")
+    settings = (CHECKOUT / "docs/feeds.md").read_text()
     first_cells = re.findall(r"^\| (`.*?) \|", settings, re.MULTILINE)
     assert {name for cell in first_cells for name in re.findall(r"`(\w+)`", cell)} == set(Feed.model_fields)
