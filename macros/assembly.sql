@@ -1,22 +1,16 @@
 {# What a row is joined by: each value of the first key field, with the values of the others. Null if one is empty. #}
 {% macro link_keys(fields, key_fields) -%}
-    coalesce(
-        nullif(
-            list_distinct([
-                list_reduce(
-                    [
-                        list_first([other.value for other in {{ fields }} if other.field = key_field])
-                        for key_field in {{ key_fields }}[2:]
-                    ],
-                    lambda so_far, value: so_far || chr(31) || value,
-                    entry.value
-                )
+    case
+        when list_has_all([entry.field for entry in {{ fields }} if entry.value is not null], {{ key_fields }})
+            then list_distinct([
+                entry.value || chr(31) || array_to_string([
+                    list_first([other.value for other in {{ fields }} if other.field = key_field])
+                    for key_field in list_slice({{ key_fields }}, 2, -1)
+                ], chr(31))
                 for entry in {{ fields }} if entry.field = {{ key_fields }}[1]
-            ]),
-            []
-        ),
-        [null]
-    )
+            ])
+        else [null]
+    end
 {%- endmacro %}
 
 

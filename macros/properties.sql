@@ -13,11 +13,15 @@
     case
         when len({{ places }}) > 0 then string_split(
             array_to_string(
-                list_transform(string_split({{ escaped }}, '.'), lambda piece, depth: piece || case
-                    when depth = len(string_split({{ name }}, '.')) then ''
-                    when {{ places }}[depth] > 0 then chr(31) || lpad(cast({{ places }}[depth] as varchar), 10, '0') || chr(31)
-                    else '.'
-                end),
+                [
+                    string_split({{ escaped }}, '.')[depth] || case
+                        when depth = len(string_split({{ name }}, '.')) then ''
+                        when {{ places }}[depth] > 0
+                            then chr(31) || lpad(cast({{ places }}[depth] as varchar), 10, '0') || chr(31)
+                        else '.'
+                    end
+                    for depth in generate_series(1, len(string_split({{ name }}, '.')))
+                ],
                 ''
             ),
             chr(31)
@@ -32,30 +36,30 @@
     that the one before it was in and it is not, and opens its own.
 #}
 {% macro nested_json(members) -%}
-    {%- set before = 'coalesce(' ~ members ~ '[nullif(place - 1, 0)].sort_path, [])' -%}
+    {%- set member, before = members ~ '[place]', 'coalesce(' ~ members ~ '[nullif(place - 1, 0)].sort_path, [])' -%}
     case
         when len({{ members }}[-1].sort_path) = 0
-            then '{' || array_to_string(['"' || member.path[1] || '":' || member.json for member in {{ members }}], ',') || '}'
+            then '{' || array_to_string(['"' || one.path[1] || '":' || one.json for one in {{ members }}], ',') || '}'
         else concat(
             '{',
-            array_to_string(list_transform({{ members }}, lambda member, place: [
-                concat(
-                    {{ closing_brackets(before, 'shared') }},
-                    case when place > 1 then ',' end,
-                    array_to_string([
-                        case when depth % 2 = 1 then '"' || member.path[depth] || '":[' else '{' end
-                        for depth in generate_series(shared + 1, len(member.sort_path))
-                    ], ''),
-                    '"',
-                    member.path[-1],
-                    '":',
-                    member.json
-                )
-                for shared in [len([
-                    depth for depth in generate_series(1, len(member.sort_path))
-                    if member.sort_path[:depth] = {{ before }}[:depth]
-                ])]
-            ][1]), ''),
+            array_to_string(flatten([
+                [
+                    concat(
+                        {{ closing_brackets(before, 'shared') }},
+                        case when place > 1 then ',' end,
+                        array_to_string([
+                            case when depth % 2 = 1 then '"' || {{ member }}.path[depth] || '":[' else '{' end
+                            for depth in generate_series(shared + 1, len({{ member }}.sort_path))
+                        ], ''),
+                        '"', {{ member }}.path[-1], '":', {{ member }}.json
+                    )
+                    for shared in [len([
+                        depth for depth in generate_series(1, len({{ member }}.sort_path))
+                        if list_slice({{ member }}.sort_path, 1, depth) = list_slice({{ before }}, 1, depth)
+                    ])]
+                ]
+                for place in generate_series(1, len({{ members }}))
+            ]), ''),
             {{ closing_brackets(members ~ '[-1].sort_path', '0') }},
             '}'
         )

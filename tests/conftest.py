@@ -9,6 +9,7 @@ for name in [name for name in os.environ if name.startswith(("AWS_", "DBT_", "FI
     del os.environ[name]
 os.environ |= {
     "DO_NOT_TRACK": "1",
+    "DBT_WRITE_JSON": "false",  # saves a second in each build
     "AWS_EC2_METADATA_DISABLED": "true",
     "AWS_ACCESS_KEY_ID": "dummy",
     "AWS_SECRET_ACCESS_KEY": "dummy",

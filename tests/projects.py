@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 import duckdb
@@ -37,6 +38,11 @@ def link(files, **keys):
 def rule(feed, source, target=None, **columns):
     action = {"action": "rename", "target_field": target} if target else {"action": "keep"}
     return {"feed": feed, "source_field": source} | action | columns
+
+
+@cache
+def loaded(folder, past_feeds, *configuration):
+    return load_project(folder, past_feeds)
 
 
 class Project:
@@ -91,7 +97,9 @@ class Project:
         """The loaders alone, which is quick. Returns what they said."""
         said, request = [], Request(feeds=[*feeds], **request)
         with duckdb.connect(self.folder / "warehouse.duckdb") as connection:
-            land(connection, load_project(self.folder, raw.known_feeds(connection)), request, "test", said.append)
+            files = [self.folder / "feeds.yml", *self.folder.glob("seeds/*.csv")]
+            project = loaded(self.folder, frozenset(raw.known_feeds(connection)), *map(Path.read_bytes, files))
+            land(connection, project, request, "test", said.append)
         return said
 
     def rows(self, sql, *parameters):
@@ -118,5 +126,6 @@ class Project:
 
     def results(self):
         """Every table and view in `main`, but the list of runs."""
-        names = self.rows("select table_name from information_schema.tables where table_schema = 'main'")
-        return {name: self.rows(f"from {name}") for (name,) in names if name != "import_runs"}
+        with duckdb.connect(self.folder / "warehouse.duckdb", read_only=True):  # keeps it open between the queries
+            names = self.rows("select table_name from information_schema.tables where table_schema = 'main'")
+            return {name: self.rows(f"from {name}") for (name,) in names if name != "import_runs"}

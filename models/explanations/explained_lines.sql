@@ -1,5 +1,10 @@
 -- One row per landed line of a person, with what became of it. `firstparty explain` picks one person's.
 
+with withheld as (
+    select record_id, max(reason) as reason from {{ ref('int_withheld_records') }}
+    group by record_id
+)
+
 select
     records.record_id,
     [{{ stored_id_key('id', 'records.is_masked') }} for id in records.ids] as id_keys,
@@ -25,15 +30,15 @@ select
     case
         when outcome = 'filtered' then 'The feed''s processor leaves it out.'
         when outcome = 'rejected'
-            then array_to_string(
-                [concat(problem.reason, ' in ' || problem.field, '. ', problem.message) for problem in contents.problems],
-                ' '
-            )
+            then array_to_string([
+                concat(problem.reason, ' in ' || problem.field, '. ', problem.message) for problem in contents.problems
+            ], ' ')
         when outcome = 'without_consent' then concat('The person does not grant ', feeds.required_purpose, '.')
         when outcome = 'expired' then concat('It is older than `retention_days` (', feeds.retention_days, ').')
         when outcome = 'unmatched' then 'The feed creates no profiles, and no other has delivered the id.'
         when outcome = 'outdated' and feeds.mode = 'changes' then 'It repeats the delivery before it.'
-        when outcome = 'outdated' and feeds.mode = 'snapshot' then 'Only a user''s last line in the latest snapshot counts.'
+        when outcome = 'outdated' and feeds.mode = 'snapshot'
+            then 'Only a user''s last line in the latest snapshot counts.'
         when outcome = 'outdated' then 'A later line took its place.'
         when outcome <> 'in_force' then concat(files.reason || '. ', files.message)
     end as why
@@ -45,8 +50,5 @@ inner join {{ ref('stg_feeds') }} as feeds on files.feed = feeds.feed
 left join {{ ref('int_ids') }} as ids on records.user_key = ids.id_key
 left join {{ ref('int_looked_up_records') }} as looked_up on records.record_id = looked_up.record_id
 left join {{ ref('int_records_in_force') }} as in_force on records.record_id = in_force.record_id
-left join (
-    select record_id, max(reason) as reason from {{ ref('int_withheld_records') }}
-    group by record_id
-) as withheld on records.record_id = withheld.record_id
+left join withheld on records.record_id = withheld.record_id
 where feeds.own_id_field is null

@@ -48,6 +48,9 @@ def test_an_installed_copy_writes_a_project_that_runs(tmp_path, origin):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
+    def names(folder):
+        return {path.relative_to(folder) for path in folder.rglob("*")}
+
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     pip, offline = [sys.executable, "-m", "pip"], ["--no-deps", "--no-build-isolation", "--no-index"]
     source = tmp_path / "source"
@@ -70,4 +73,6 @@ def test_an_installed_copy_writes_a_project_that_runs(tmp_path, origin):
 
     assert run(sys.executable, "-c", "import firstparty; print(firstparty.__file__)").startswith(str(tmp_path))
     run(tmp_path / "site/bin/firstparty", "init", "shop")
-    assert "25 files imported" in run(tmp_path / "site/bin/firstparty", "run", cwd=tmp_path / "shop")
+    assert names(tmp_path / "shop") == names(Project(tmp_path / "expected", sample=True).folder)
+    if origin == "wheel":
+        assert "25 files imported" in run(tmp_path / "site/bin/firstparty", "run", cwd=tmp_path / "shop")

@@ -30,7 +30,9 @@ FEEDS = {
 }
 FILES = {
     "web/orders_1.csv": "order_id,id,ordered_at\n1,A,2026-03-01\n2,B,2026-03-01\n3,B,2026-03-01\n",
-    "web/lines_1.csv": "ORDER;product;quantity;unit_price\n1;tea;2;5\n2;cup;1;3\n1;gone;;7\n1;bad\n9;tea;1;1\n1;tea;2;5\n",
+    "web/lines_1.csv": (
+        "ORDER;product;quantity;unit_price\n1;tea;2;5\n2;cup;1;3\n1;gone;;7\n1;bad\n9;tea;1;1\n1;tea;2;5\n"
+    ),
     "web/products.csv": 'id,name\ntea,"Sencha ""No. 1"""\ncup,Cup\nunsold,Pot\nbad,too,wide\n',
     "staff/staff.csv": "id,site,boss,name\nS1,x,,Ida\nS2,x,S1,Jo\nS3,y,S1,Kim\nS4\n",
     "till/1.csv": (

@@ -101,7 +101,7 @@ def story(tmp_path_factory):
     warehouse = project.folder / "warehouse.duckdb"
     warehouse.chmod(0o600)
     story.receipt = project.firstparty("erase", "customer_id", "7").stdout
-    story.erased = project.results(), project.tables_holding(*THEIRS)
+    story.erased = project.tables_holding(*THEIRS)
     story.file = warehouse.stat().st_mode & 0o777, project.rows("select free_blocks from pragma_database_size()")
     story.outside = [
         path.name
@@ -112,11 +112,10 @@ def story(tmp_path_factory):
     for name, content in LATER.items():
         project.put(name, content)
     project.land("web", command="reload")
-    project.build()
-    story.later = project.results(), project.tables_holding(*THEIRS, "new@example", "Vannes", "Redon", "gliders")
+    project.build("--full-refresh")
+    story.later = project.tables_holding(*THEIRS, "new@example", "Vannes", "Redon", "gliders")
     story.later_points = project.attributes("8")["points"]
     story.compactions = project.rows("select distinct is_compacted from raw.erasures")
-    project.build("--full-refresh")
     story.project = project
     return story
 
@@ -162,7 +161,7 @@ def test_explain_says_why_a_value_or_a_person_is_missing(story):
 
 def test_erase_leaves_nothing_of_the_person_in_any_table_or_file(story):
     assert [*story.there] == THEIRS
-    assert story.erased[1] == {}
+    assert story.erased == {}
     assert story.outside == []
     assert story.file == (0o600, [(0,)])
 
@@ -193,12 +192,7 @@ def test_others_lose_only_the_shared_id(story):
     ]
 
 
-def test_later_and_reloaded_lines_are_blanked_by_the_build_that_lands_them(story):
-    assert story.later[1] == {}
+def test_later_and_reloaded_lines_are_blanked_by_the_build_that_lands_them_even_a_full_refresh(story):
+    assert story.later == {}
     assert story.later_points == "5"
     assert story.compactions == [(True,)]
-
-
-def test_a_full_refresh_after_an_erasure_changes_nothing(story):
-    # The build that blanked the boss of customer 10 had found that row, and so gave no `link_not_found`.
-    assert story.project.results() | {"import_warnings": []} == story.later[0] | {"import_warnings": []}

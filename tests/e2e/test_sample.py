@@ -15,9 +15,9 @@ from projects import Project
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
     shop = Project(tmp_path_factory.mktemp("shop"), sample=True)
-    shop.command("dbt", "docs", "generate")
+    shop.command("dbt", "docs", "generate", "--write-json")
     shop.schemas_before_a_build = shop.rows("select distinct schema_name from duckdb_tables()")
-    shop.command("dbt", "build")
+    shop.command("dbt", "build", "--write-json")
     return shop
 
 
@@ -59,9 +59,10 @@ def test_the_other_kinds_and_the_audit_tables(shop):
         ("Loyalty points", 6)
     ]
     assert shop.rows("select sum(lines_unmatched) from import_files") == [(1,)]
-    assert shop.rows(
-        "select filled_count, distinct_count, examples from field_stats where field = 'tier' and source_file < '2026-03-03'"
-    ) == [(8, 3, ["bronze", "gold", "silver"])]
+    stats = "select filled_count, distinct_count, examples from field_stats"
+    assert shop.rows(f"{stats} where field = 'tier' and source_file < '2026-03-03'") == [
+        (8, 3, ["bronze", "gold", "silver"])
+    ]
     assert shop.rows("select status, finished_at > started_at from import_runs") == [("completed", True)]
 
 

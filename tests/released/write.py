@@ -11,7 +11,9 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from projects import Project, caret, users
+import yaml
+
+from projects import Project, caret, link, users
 
 LEFT_OUT = {"target", "logs", "docs", "README.md", ".user.yml"}
 
@@ -54,6 +56,15 @@ def write(program, folder):
         run("retract", "points", "2.csv")
         project.put("crm/1.csv", "id,email,age\n,ana@example.com,29\nB,,old\n")
         run("reload", "crm", "1.csv")
+    if version >= 3:
+        feeds = yaml.safe_load((folder / "feeds.yml").read_text())["feeds"]
+        lines = link("lines_*", order_id="order_id") | {"links": {"product": link("products", product_id="id")}}
+        project.declare(**feeds, web=users("web", kind="orders", files="orders_*", links={"lines": lines}))
+        project.put("web/orders_1", "order_id,id,ordered_at\n1,A,2026-03-01\n2,Gone,2026-03-01\n")
+        project.put("web/lines_1", "order_id,product_id\n1,tea\n2,tea\n")
+        project.put("web/products", "id,name\ntea,Sencha\n")
+        run("run")
+        run("erase", "customer_id", "Gone")
     with tarfile.open(Path(__file__).with_name(f"format_{version}.tar.xz"), "x:xz") as archive:
         for path in sorted(folder.iterdir()):
             archive.add(path, path.name, filter=lambda member: None if member.name in LEFT_OUT else member)

@@ -77,16 +77,15 @@ def start_run(connection: DuckDBPyConnection, project: Project, invocation_id: s
         insert(connection, "runs", **asdict(run), invocation_id=invocation_id, status="running")
         first_declared = dict(connection.execute("select feed, first_declared_at from raw.feeds").fetchall())
         connection.execute("update raw.feeds set feed_position = null")
-        for position, (name, feed) in enumerate(project.feeds.items(), 1):
-            connection.execute("delete from raw.feeds where feed = ?", [name])
-            insert(
-                connection,
-                "feeds",
-                feed=name,
-                feed_position=position,
-                first_declared_at=first_declared.get(name, run.started_at),
-                settings=feed.model_dump_json(),
-            )
+        connection.execute("delete from raw.feeds where list_contains(?::varchar[], feed)", [[*project.feeds]])
+        connection.execute(
+            "insert into raw.feeds select unnest($1), generate_subscripts($1, 1), unnest($2), unnest($3)",
+            [
+                [*project.feeds],
+                [first_declared.get(name, run.started_at) for name in project.feeds],
+                [feed.model_dump_json() for feed in project.feeds.values()],
+            ],
+        )
     return run
 
 

@@ -60,8 +60,8 @@ def quoted(name: str) -> str:
 
 def has_table(connection: DuckDBPyConnection, schema: str, name: str) -> bool:
     query = """
-        select 1 from information_schema.tables
-        where table_catalog = current_database() and table_schema = ? and table_name = ?
+        select 1 from duckdb_tables()
+        where database_name = current_database() and schema_name = ? and table_name = ?
     """
     return bool(connection.execute(query, [schema, name]).fetchall())
 

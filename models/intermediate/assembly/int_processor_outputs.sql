@@ -4,7 +4,7 @@
 select
     cast(null as varchar) as feed,
     cast(null as bigint) as record_id,
-    cast(null as struct (name varchar, texts varchar[], value_type varchar, is_list boolean)[]) as outputs
+    cast(null as struct(name varchar, texts varchar[], value_type varchar, is_list boolean)[]) as outputs
 where false
 {% for feed, model_name in processors().items() %}
     union

@@ -16,6 +16,11 @@ with answers as (
     where records.kind = 'consent'
 ),
 
+device_types as (
+    select id_type from {{ ref('stg_feed_ids') }}
+    where is_device
+),
+
 line_ids as (
     select *, unnest(ids) as id from answers
 ),
@@ -30,7 +35,7 @@ subjects as (
 
     select * exclude (profile_key, id), id.id_value as device_id
     from line_ids
-    where id.id_type in (select feed_ids.id_type from {{ ref('stg_feed_ids') }} as feed_ids where feed_ids.is_device)
+    where id.id_type in (select device_types.id_type from device_types)
 )
 
 select

@@ -15,6 +15,10 @@ needing_consent as (
     where records.required_purpose is not null
 ),
 
+clock as (
+    select {{ as_of() }} as as_of
+),
+
 dated as (
     select
         records.record_id,
@@ -32,7 +36,7 @@ dated as (
     from records
     inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
-    cross join (select {{ as_of() }} as as_of) as clock
+    cross join clock
     where records.retention_days is not null
 )
 

@@ -39,7 +39,7 @@ ties as (
     from lower_ids
     inner join best_ids
         on lower_ids.owner_hash = best_ids.key_hash and lower_ids.first_record_id <= best_ids.first_record_id
-    where lower_ids.key_hash not in (select recorded.key_hash from recorded where recorded.has_owner)
+    anti join recorded on lower_ids.key_hash = recorded.key_hash and recorded.has_owner
 ),
 
 erased (key_hash) as (
@@ -60,8 +60,8 @@ texts as (
 select
     erased.key_hash,
     coalesce(recorded.text_hash, texts.text_hash) as text_hash,
-    recorded.has_owner is true or lower_ids.key_hash is not null as is_owned,
-    is_owned is distinct from recorded.has_owner as is_new
+    (recorded.has_owner is true or lower_ids.key_hash is not null) as is_owned,
+    coalesce(is_owned <> recorded.has_owner, true) as is_new
 from erased
 left join recorded on erased.key_hash = recorded.key_hash
 left join texts on erased.key_hash = texts.key_hash

@@ -1,4 +1,4 @@
--- One row per landed line that this build blanks, or takes an id out of. Building it does so: see macros/erasure.sql.
+-- One row per landed line that this build blanks, or takes an id out of. Building it does so: see macros/erasure/.
 
 {{ config(post_hook='{{ apply_erasures() }}') }}
 

@@ -1,13 +1,15 @@
 -- One row per landed line and text in it that is an erased id. int_erasures removes the rows once it has used them.
 -- Only hashes of the ids are known, so each line is cut into words and cells, and those are hashed.
 
+with erasures as (
+    select is_compacted from {{ source('raw', 'erasures') }}
+),
+
 -- While an erasure is under way every line is searched, and afterwards the new ones.
-with scope as (
-    select
-        exists (select 1 from {{ ref('int_erased_ids') }} as ids where ids.is_new)
-        or exists (select 1 from {{ source('raw', 'erasures') }} as erasures where not erasures.is_compacted)
-            as is_erasing
-    where exists (select 1 from {{ source('raw', 'erased_ids') }})
+scope as (
+    select bool_or(is_new) or (select not bool_and(erasures.is_compacted) from erasures) as is_erasing
+    from {{ ref('int_erased_ids') }}
+    having count(*) > 0
 ),
 
 parts as (

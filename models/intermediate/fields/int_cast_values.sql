@@ -20,7 +20,8 @@ with wanted as (
             when is_summed and coalesce(mapped.cast_to, 'string') = 'string' then 'number'
             else coalesce(event_fields.cast_to, mapped.cast_to)
         end as cast_to,
-        case when settings.own_type = 'money' then {{ without_currency('mapped.value') }} else mapped.value end as digits,
+        case when settings.own_type = 'money' then {{ without_currency('mapped.value') }} else mapped.value end
+            as digits,
         -- The feed's separators are for text. A JSON number has JSON's.
         case when mapped.value_type = 'string' then feeds.decimal_separator else '.' end as decimal_separator,
         case when mapped.value_type = 'string' then feeds.thousands_separator end as thousands_separator

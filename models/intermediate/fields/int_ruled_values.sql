@@ -27,7 +27,9 @@ delivered as (
 -- Each rule reads the line as it was delivered, or as its processor left it.
 -- If its source field is absent, it does nothing.
 written as (
-    select delivered.content_key, delivered.value_position, delivered.value, delivered.value_type, delivered.places, rules.*
+    select
+        delivered.content_key, delivered.value_position, delivered.value, delivered.value_type, delivered.places,
+        rules.*
     from delivered
     inner join {{ ref('stg_field_rules') }} as rules
         on delivered.feed = rules.feed and delivered.field = rules.source_field
@@ -36,7 +38,8 @@ written as (
     union all
 
     select
-        lines.content_key, 0 as value_position, rules.constant as value, 'string' as value_type, null as places, rules.*
+        lines.content_key, 0 as value_position, rules.constant as value, 'string' as value_type,
+        null as places, rules.*
     from {{ ref('int_new_contents') }} as lines
     inner join {{ ref('stg_field_rules') }} as rules on lines.feed = rules.feed
     where rules.action = 'new'
@@ -57,7 +60,7 @@ select
     -- A value stays in as many rows as its new name has room for.
     case
         when len(string_split(target_field, '.')) = len(string_split(source_field, '.')) then places
-        else nullif([place for place in places if place > 0][:len(string_split(target_field, '.')) - 1], [])
+        else list_slice([place for place in places if place > 0], 1, len(string_split(target_field, '.')) - 1)
     end as places,
     rule_number, split_on, mapping, cast_to, date_format
 from written

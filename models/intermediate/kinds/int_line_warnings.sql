@@ -75,7 +75,7 @@ select
     parts.file_id,
     'conflicting_values' as warning,
     concat(
-        'The rows of an order disagree on its own fields, and the last one counts. The first such order starts on line ',
+        'The rows of an order disagree on its own fields, and the last one counts. The first starts on line ',
         min(orders.line_number), '.'
     ) as message,
     sum(orders.line_count) as line_count

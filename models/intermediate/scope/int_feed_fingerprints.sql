@@ -33,8 +33,7 @@ ingredients as (
     union
     select settings.feed, cast(to_json(specs) as varchar) as ingredient
     from settings
-    cross join {{ ref('stg_event_specs') }} as specs
-    where settings.kind = 'events'
+    inner join {{ ref('stg_event_specs') }} as specs on settings.kind = 'events' and specs.field is not null
 
     union
     select settings.feed, blocked_ids.id_value as ingredient
