@@ -3,10 +3,10 @@
     case
         when list_has_all([entry.field for entry in {{ fields }} if entry.value is not null], {{ key_fields }})
             then list_distinct([
-                entry.value || chr(31) || array_to_string([
-                    list_first([other.value for other in {{ fields }} if other.field = key_field])
+                entry.value || case when len({{ key_fields }}) = 1 then '' else array_to_string([
+                    chr(31) || list_first([other.value for other in {{ fields }} if other.field = key_field])
                     for key_field in list_slice({{ key_fields }}, 2, -1)
-                ], chr(31))
+                ], '') end
                 for entry in {{ fields }} if entry.field = {{ key_fields }}[1]
             ])
         else [null]

@@ -1,11 +1,21 @@
-{# What `pii: reject` takes for an email address, anywhere in a text. #}
-{% macro email_pattern() -%}
-    {{ return('[^\\s@/,;:"]@(?:[\\pL\\pN-]+\\.)+\\pL{2}') }}
+{# An @, also as a URL or JSON may write it. #}
+{% macro at_sign_pattern() -%}
+    {{ return('@|%40|\\\\u0040') }}
 {%- endmacro %}
 
 
-{# And for the name of a field that holds a person's name: first_name, Last Name, billingFullName, surname, fname. #}
+{# Whether there is an email address anywhere in a text. The name of a picture, logo@2x.png, is none. #}
+{% macro holds_email(text) -%}
+    {{ regex_finds(
+        regex_remove(text, '@[\\d.]+x\\.'), '[^\\s@/,;:"](?:' ~ at_sign_pattern() ~ ')(?:[\\pL\\pN-]+\\.)+\\pL{2}'
+    ) }}
+{%- endmacro %}
+
+
+{# The name of a field for a person's name: first_name, Last Name, BILLINGFULLNAME, surname, fname, name.first. #}
 {% macro person_name_pattern() -%}
-    {%- set words = 'First|Last|Full|Given|Family|Sur|Fore' -%}
-    {{ return('(?:(?:^|\\PL)(?i:' ~ words ~ '|f|l)|' ~ words ~ ')[ _.-]*(?i:names?)[ _]?\\d*') }}
+    {%- set words = 'first|last|full|given|family' -%}
+    {{ return(
+        '(?i:(?:^|\\PL)(?:' ~ words ~ '|f|l)[ _.-]*names?|(?:' ~ words ~ '|sur|fore)names?|name"?[ _.:{"-]*(?:' ~ words ~ '))[ _]?\\d*'
+    ) }}
 {%- endmacro %}

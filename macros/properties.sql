@@ -1,6 +1,9 @@
-{# Whether a record holds its own order lines, from a link or a JSON array called `lines`. #}
+{# Whether a record holds its own order lines, from a link or a JSON array called `lines`, which may be empty. #}
 {% macro has_nested_lines(fields) -%}
-    list_contains([starts_with(entry.field, 'lines.') for entry in {{ fields }}], true)
+    (
+        list_contains([starts_with(entry.field, 'lines.') for entry in {{ fields }}], true)
+        or (list_contains([entry.field for entry in {{ fields }}], 'lines') and {{ value_of(fields, 'product_id') }} is null)
+    )
 {%- endmacro %}
 
 

@@ -86,7 +86,8 @@ class Follower:
             return
         with self.connection.cursor() as connection:
             try:
-                if compacting.is_due(connection):
+                is_erasing = (Request.from_environment() or Request()).command == "erase"
+                if compacting.is_due(connection) and not (is_erasing and compacting.needs_another_build(connection)):
                     compacting.compact(connection)
             except WarehouseError as error:
                 if Request.from_environment():

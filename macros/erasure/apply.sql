@@ -25,23 +25,26 @@
     where erasures.cause is not null
     group by all;
 
-    insert into raw.erased_segments
-    select distinct parts.file_id, unnest({{ segments_of('contents.fields', 'feeds.segment') }})
-    from {{ this }} as erasures
-    inner join {{ ref('int_records') }} as records using (record_id)
-    inner join {{ this.schema }}.int_contents as contents using (content_key)
-    inner join staging.stg_parts as parts on records.part_id = parts.part_id
-    inner join staging.stg_feeds as feeds using (feed)
-    where erasures.is_blanked and records.is_accepted and feeds.kind = 'segments';
+    {#- A blanked line must not bring back the members or the version of an order that it replaced. #}
+    insert into raw.erased_names
+    select distinct file_id, {{ erased_hash('name') }}
+    from (
+        select parts.file_id, unnest(case feeds.kind
+            when 'segments' then {{ segments_of('contents.fields', 'feeds.segment') }}
+            when 'orders' then {{ values_of('contents.fields', 'order_id') }}
+        end) as name
+        from {{ this }} as erasures
+        inner join {{ ref('int_records') }} as records using (record_id)
+        inner join {{ this.schema }}.int_contents as contents using (content_key)
+        inner join staging.stg_parts as parts on records.part_id = parts.part_id
+        inner join staging.stg_feeds as feeds using (feed)
+        where erasures.is_blanked and records.is_accepted
+    );
 
     insert into raw.erased_ids
-    select distinct landing.run_id, {{ erased_row_hash('lines.line') }}, {{ erased_row_hash('lines.line') }}, true
-    from {{ this }} as erasures
-    inner join raw.lines as lines on erasures.record_id = {{ line_order('lines.part_id', 'lines.line_number') }}
-    cross join staging.landing
-    where erasures.cause = 'linked_row'
-        and erasures.part_id in (select part_id from staging.stg_linked_parts where not is_paired)
-        and {{ erased_row_hash('lines.line') }} not in (select text_hash from raw.erased_ids);
+    select distinct landing.run_id, key_hash, key_hash, true
+    from (select unnest(key_hashes) as key_hash from {{ ref('int_erased_rows') }}) cross join staging.landing
+    where key_hash not in (select key_hash from raw.erased_ids);
 {%- endmacro %}
 
 

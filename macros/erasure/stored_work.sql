@@ -14,11 +14,11 @@
     findings as (
         select
             lines.record_id,
-            list_distinct(list(mentions.text)) as texts,
+            list_distinct(flatten(list([mentions.text, {{ unescaped('mentions.text') }}]))) as texts,
             bool_or(erasures.is_blanked) as has_lost_a_row
         from lines
-        left join {{ ref('int_id_mentions') }} as mentions on lines.line_id = mentions.record_id
         left join {{ this }} as erasures on lines.line_id = erasures.record_id
+        left join {{ ref('int_id_mentions') }} as mentions on lines.line_id = mentions.record_id and not erasures.is_blanked
         group by lines.record_id
     ),
 

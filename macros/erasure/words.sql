@@ -5,20 +5,21 @@
 
 
 {# All that raw.erased_ids keeps of an id's key or text. The package's people/finding.py makes the same, so it never changes. #}
-{% macro erased_hash(value) -%}
-    {{ fingerprint("'erased'", value) }}
+{% macro erased_hash() -%}
+    {{ fingerprint("'erased'", *varargs) }}
 {%- endmacro %}
 
 
-{% macro erased_row_hash(line) -%}
-    {{ fingerprint("'erased row'", line) }}
-{%- endmacro %}
-
-
-{# An email address, or letters and digits with what joins them in an id: PERSON-1, 12.5. #}
+{# An email address, or letters and digits with what joins them in an id: PERSON-1, 12.5. JSON's \n is no letter. #}
 {% macro word_pattern() -%}
     {%- set piece = '[\\pL\\pN_+-]+' -%}
-    {{ return(piece ~ "(?:[.%']" ~ piece ~ ')*@' ~ piece ~ '(?:\\.' ~ piece ~ ')*|' ~ piece ~ '(?:\\.' ~ piece ~ ')*') }}
+    {%- set dotted = piece ~ '(?:\\.' ~ piece ~ ')*' -%}
+    {{ return('\\\\[nrt]|' ~ piece ~ "(?:[.']" ~ piece ~ ')*(?:' ~ at_sign_pattern() ~ ')' ~ dotted ~ '|' ~ dotted) }}
+{%- endmacro %}
+
+
+{% macro unescaped(text) -%}
+    replace(replace({{ text }}, '%40', '@'), {{ literal('\\u0040') }}, '@')
 {%- endmacro %}
 
 
@@ -41,7 +42,7 @@
 
 {# Found in the ids that can mean nothing else, wherever they stand: email addresses, hashes and UUIDs. #}
 {% macro unmistakable_pattern() -%}
-    {{ return('@|[[:xdigit:]-]{32}') }}
+    {{ return(at_sign_pattern() ~ '|[[:xdigit:]-]{32}') }}
 {%- endmacro %}
 
 

@@ -59,3 +59,20 @@ select
     null as file_id
 from {{ source('raw', 'feeds') }}
 where feed_position is null and feed in (select files.feed from {{ source('raw', 'files') }} as files)
+
+union all
+
+select
+    feeds.feed,
+    null as source_file,
+    'unknown_purpose' as warning,
+    concat(
+        'No consent line names the purpose ', {{ excerpt('feeds.required_purpose') }}, ' in `requires_consent`, only ',
+        string_agg(purposes.attribute, ', ' order by purposes.attribute), '.'
+    ) as message,
+    null as line_count,
+    null as file_id
+from {{ ref('stg_feeds') }} as feeds
+inner join {{ ref('int_attributes') }} as purposes on purposes.kind = 'consent' and purposes.field <> 'changed_at'
+group by feeds.feed, feeds.required_purpose
+having not bool_or(purposes.field = feeds.required_purpose)

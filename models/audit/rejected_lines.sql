@@ -38,8 +38,8 @@ select
             problems.is_masked
             and (
                 problems.problem.reason = 'pii'
-                or {{ regex_finds('lines.line', email_pattern() ~ '|' ~ person_name_pattern()) }}
-                or {{ regex_finds('cast(texts.header as varchar)', person_name_pattern()) }}
+                or {{ holds_email('lines.line') }}
+                or {{ regex_finds('concat(cast(texts.header as varchar), lines.line)', person_name_pattern()) }}
             )
             then '(masked)'
         when problems.problem.reason = 'line_too_long' then left(lines.line, 1000)

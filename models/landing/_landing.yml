@@ -39,11 +39,11 @@ sources:
           well-formed CSV record that holds a quote. An erased line is empty.
       - name: erased_ids
         description: >
-          Hashes of the ids of erased people, and of their rows in shared linked files. `has_owner` is whether the id
-          has stood beside a better one.
+          Hashes of the ids of erased people, and of the keys of their rows in shared linked files. `has_owner` is
+          whether the id has stood beside a better one.
       - name: erasures
         description: >
           One row per run, file and cause, with the number of lines that were blanked or lost an id, and whether the
           warehouse's file has been written anew since.
-      - name: erased_segments
-        description: One row per file and segment that an erased line named, so that its delivery still replaces it.
+      - name: erased_names
+        description: One row per file and hash of a segment or order that an erased line named, and so still replaces.

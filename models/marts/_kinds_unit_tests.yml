@@ -76,7 +76,7 @@ unit_tests:
   - name: delivery_replaces_only_the_segments_that_it_names
     model: segment_members
     given:
-      - {input: "source('raw', 'erased_segments')", rows: []}
+      - {input: "source('raw', 'erased_names')", rows: []}
       - {input: ref('stg_feeds'), rows: [{feed: lists}]}
       - input: ref('int_imported_parts')
         rows:

@@ -18,13 +18,14 @@ lines as (
     where records.is_accepted
 ),
 
+-- Of an erased line, only a hash of its segment is left.
 named_by_lines as (
-    select segment, delivery_position from lines
+    select {{ erased_hash('segment') }} as name_hash, delivery_position from lines
 
     union
 
-    select erased.segment, parts.delivery_position
-    from {{ source('raw', 'erased_segments') }} as erased
+    select erased.name_hash, parts.delivery_position
+    from {{ source('raw', 'erased_names') }} as erased
     inner join parts on erased.file_id = parts.file_id
 ),
 
@@ -34,20 +35,21 @@ named as (
     union
 
     -- A delivery without members empties its feed's segment.
-    select parts.segment, parts.delivery_position
+    select {{ erased_hash('parts.segment') }} as name_hash, parts.delivery_position
     from parts
     anti join named_by_lines on parts.delivery_position = named_by_lines.delivery_position
 ),
 
 latest as (
-    select segment, max(delivery_position) as delivery_position
+    select name_hash, max(delivery_position) as delivery_position
     from named
-    group by segment
+    group by name_hash
 )
 
 select distinct
     lines.segment,
     cast(records.profile_key as varchar) as profile_id
 from lines
-inner join latest on lines.segment = latest.segment and lines.delivery_position = latest.delivery_position
+inner join latest
+    on {{ erased_hash('lines.segment') }} = latest.name_hash and lines.delivery_position = latest.delivery_position
 inner join {{ ref('int_records_in_force') }} as records on lines.record_id = records.record_id

@@ -37,7 +37,7 @@ FILES = {
     "staff/staff.csv": "id,site,boss,name\nS1,x,,Ida\nS2,x,S1,Jo\nS3,y,S1,Kim\nS4\n",
     "till/1.csv": (
         "order_id;id;ordered_at;status;product_id;quantity;unit_price;colour\n"
-        "1;A;2026-03-01;open;tea;2;1,50 €;green\n2;A;2026-03-01;;;;;\n1;A;2026-03-01;paid;cup;1;EUR 4;red\n"
+        "1;A;2026-03-01;open;tea;2;1,50 €;green\n2;A;2026-03-01;;;1;;\n1;A;2026-03-01;paid;cup;1;EUR 4;red\n"
     ),
     "app/1.jsonl": "\n".join(
         json.dumps({"order_id": order_id, "id": "A", "ordered_at": "2026-03-01"} | more)
@@ -168,12 +168,15 @@ def test_a_file_links_to_itself_by_two_keys_and_a_changed_link_asks_for_a_reload
 
 
 def test_rows_that_repeat_an_order_id_are_its_lines_until_a_later_file_replaces_them(shop):
-    assert first(shop, "orders", "till") == [("1", 7, "paid", '{"colour":"red"}'), ("2", None, None, "{}")]
+    assert first(shop, "orders", "till") == [
+        ("1", 7, "paid", '{"colour":"red"}'),
+        ("2", None, None, '{"quantity":1.000000}'),
+    ]
     assert first(shop, "lines", "till") == [
         ("1", 1, "tea", 3, '{"colour":"green"}'),
         ("1", 2, "cup", 4, '{"colour":"red"}'),
     ]
-    assert first(shop, "warnings", "till") == [("1.csv", "conflicting_values", 2)]
+    assert first(shop, "warnings", "till") == [("1.csv", "conflicting_values", 2), ("1.csv", "missing_product", 1)]
     assert shop.rows("select feed, total from orders where order_id = '1' and feed in ('till', 'web')") == [
         ("till", 9),
         ("web", 3),

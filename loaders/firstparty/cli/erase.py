@@ -1,12 +1,14 @@
 """firstparty erase"""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
 from firstparty.cli.places import built_warehouse, warehouse_path
 from firstparty.cli.run import checked_project, json_option, whole_build
-from firstparty.output import console, print_progress, to_json
+from firstparty.output import console, print_error, print_progress, to_json
 from firstparty.people.finding import erased_at, ids_of_person, typed_id
 from firstparty.people.receipt import print_receipt
 from firstparty.people.scanning import scan
@@ -16,10 +18,12 @@ from firstparty.warehouse import compacting
 from firstparty.warehouse.opening import fetch, has_table
 
 UNDECLARED_FEEDS = "select distinct feed from raw.files anti join staging.stg_feeds using (feed) order by feed"
-STATE = """
-    select (select max_by(status, run_id) from raw.runs) = 'completed' as is_built,
-        exists (from intermediate.int_records where is_provisional) as is_provisional
+LAST_STATUS = "select max_by(status, run_id) from raw.runs"
+ERASED_LINES = """
+    select cause, cast(sum(line_count) as bigint) as line_count from raw.erasures
+    where run_id >= ? and line_count > 0 group by cause order by cause
 """
+LINES_WITHOUT_ID = "select count(*) from intermediate.int_records where is_filtered and user_key is null"
 
 
 @click.command()
@@ -35,15 +39,17 @@ def erase(id_type: str, value: str, as_json: bool) -> None:
     project = checked_project(Request("erase"))
     given = typed_id(project, id_type, value)
     if not _is_settled():  # The person's other ids are read from the tables.
-        whole_build(project, Request("rebuild"))
+        with _on_failure("Nobody was erased. Mend the build, and erase again."):
+            whole_build(project, Request("rebuild"))
     with built_warehouse() as connection:
         ids, earlier_at = ids_of_person(connection, given), erased_at(connection, given)
         print_progress("Searching every table")
         before = scan(connection, ids)
 
-    build, summary = whole_build(project, Request("erase", id_type=given.id_type, id_value=given.id_value))
-    if not _is_settled():  # Other people's lines were changed.
-        build, _ = whole_build(project, Request("rebuild"))
+    with _on_failure("The erasure is not finished. Mend the build, and erase again."):
+        build, summary = whole_build(project, Request("erase", id_type=given.id_type, id_value=given.id_value))
+        if not _is_settled():
+            build, _ = whole_build(project, Request("rebuild"))
 
     with built_warehouse() as connection:
         print_progress("Searching every table again")
@@ -54,7 +60,8 @@ def erase(id_type: str, value: str, as_json: bool) -> None:
             "erased_at": erased_at(connection, given),
             "was_erased_before": earlier_at is not None,
             "ids": Counter(one.id_type for one in ids if one.profile_key),
-            "lines": summary["erased"],
+            "lines": fetch(connection, ERASED_LINES, summary["run_id"]),
+            "filtered_lines_without_id": connection.execute(LINES_WITHOUT_ID).fetchall()[0][0],
             "table_count": len(after),
             "tables": [
                 {"table": table, "before": before[table].row_count if table in before else 0, "after": found.row_count}
@@ -73,7 +80,19 @@ def erase(id_type: str, value: str, as_json: bool) -> None:
     raise SystemExit(0 if receipt["is_gone"] and receipt["is_compacted"] and not build.exit_status else 1)
 
 
+@contextmanager
+def _on_failure(message: str) -> Iterator[None]:
+    try:
+        yield
+    except SystemExit:
+        print_error(message, "")
+        raise
+
+
 def _is_settled() -> bool:
     with built_warehouse() as connection:
-        is_current = has_table(connection, "intermediate", "int_erasures")
-        return is_current and fetch(connection, STATE) == [{"is_built": True, "is_provisional": False}]
+        return (
+            has_table(connection, "intermediate", "int_erasures")
+            and connection.execute(LAST_STATUS).fetchall() == [("completed",)]
+            and not compacting.needs_another_build(connection)
+        )

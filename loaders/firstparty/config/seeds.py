@@ -15,6 +15,7 @@ from firstparty.config.reading import Name
 from firstparty.errors import ConfigError
 
 Flag = Annotated[str, one_of("true", "false", "yes", "no")]
+YES = ("true", "yes")
 Cast = Annotated[str, one_of("string", "integer", "float", "bool", "date", "timestamp")]
 # Spaces are meaningful in these columns; all others are trimmed.
 VERBATIM_COLUMNS = {"split_on", "from_value"}

@@ -15,6 +15,8 @@ LINES_BY_ID = """
     union
     select record_id from intermediate.int_records as records join raw.lines using (part_id, line_number)
     where (is_malformed or is_filtered or user_key is null) and regexp_matches(line, $2)
+    union
+    select record_id from intermediate.int_device_matches where list_contains($3::varchar[], device_id)
 """
 LINES = """
     select feed, kind, source_file, line_number, outcome, why, record_id,
@@ -48,12 +50,12 @@ UNREAD_FILES = """
 """
 
 
-def explain(connection: DuckDBPyConnection, given: Id) -> dict[str, Any]:
+def explain(connection: DuckDBPyConnection, given: Id, is_device: bool) -> dict[str, Any]:
     ids = ids_of_person(connection, given)
     # The hash of an email address may have a profile of its own, whose lines are then shown as another's.
     profiles = [str(one.profile_key) for one in ids if one.profile_key][:1]
     keys, texts = [str(one.key) for one in ids], whole_words([one.id_value for one in ids])
-    found = _listed(fetch(connection, LINES_BY_ID, keys, texts))
+    found = _listed(fetch(connection, LINES_BY_ID, keys, texts, [given.id_value] * is_device))
     lines = fetch(connection, LINES.format(record_ids=found), profiles)
     own = _listed([line for line in lines if not line["other_profile_id"]])
     return {

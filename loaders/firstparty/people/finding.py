@@ -11,6 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from firstparty.config.problems import unknown
 from firstparty.config.project import Project
+from firstparty.config.seeds import YES
 from firstparty.errors import CallError
 from firstparty.warehouse.opening import has_table
 
@@ -53,7 +54,7 @@ def typed_id(project: Project, id_type: str, id_value: str) -> Id:
         raise CallError(f"{unknown('id type', id_type, project.id_types)} See seeds/id_types.csv.")
     if not id_value or id_value.encode(errors="replace").decode() != id_value:
         raise CallError("The id is empty, or is not UTF-8 text.")
-    return Id(settings.id_type, id_value.lower() if settings.is_lower_cased in ("true", "yes") else id_value)
+    return Id(settings.id_type, id_value.lower() if settings.is_lower_cased in YES else id_value)
 
 
 def ids_of_person(connection: DuckDBPyConnection, given: Id) -> list[Id]:

@@ -22,6 +22,8 @@ def print_receipt(out: Console, receipt: dict[str, Any]) -> None:
         f"The feed {feed} is not declared, so its lines were only searched as text. To be sure, declare it again."
         for feed in receipt["undeclared_feeds"]
     ]
+    if count := receipt["filtered_lines_without_id"]:
+        notes.append(f"Processors leave out {counted(count, 'line')} that show no id; only their text was searched.")
     notes.append("Later lines of this person will be blanked. The files in the sources, and backups, are unchanged.")
     for note in notes:
         out.print(printable(note), soft_wrap=True)

@@ -43,6 +43,7 @@ def scan(connection: DuckDBPyConnection, ids: list[Id]) -> dict[str, Finding]:
 
 
 def whole_words(texts: list[str]) -> str:
-    """A pattern that finds PERSON-1, in any letter case, but not PERSON-10. In a list, a quote has a backslash."""
-    choices = "|".join(re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text).replace("\\'", r"\\?'") for text in texts)
-    return rf"(?i)(?:^|[^\w.+-]|\W\.)(?:{choices})(?:$|[^\w.@+-]|\.\W|\.$)"
+    """A pattern that finds PERSON-1, in any letter case, but not PERSON-10. It allows for the usual escapes."""
+    choices = "|".join(re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", text) for text in texts)
+    choices = choices.replace(r"\'", r"\\*'").replace(r"\@", r"(?:@|%40|\\+u0040)")
+    return rf"(?i)(?:^|[^\w.+-]|\W\.|\\[nrt])(?:{choices})(?:$|[^\w.@+-]|\.\W|\.$)"

@@ -16,6 +16,15 @@ def is_due(connection: DuckDBPyConnection) -> bool:
     return has_table(connection, "raw", "erasures") and bool(connection.execute(query).fetchall())
 
 
+def needs_another_build(connection: DuckDBPyConnection) -> bool:
+    """Whether another person's line was changed, or an erasure showed retracted lines to a processor."""
+    query = """
+        select exists (from intermediate.int_records where is_provisional)
+            or exists (from staging.stg_feeds, staging.landing where has_processor and command = 'erase')
+    """
+    return bool(connection.execute(query).fetchall()[0][0])
+
+
 def compact(connection: DuckDBPyConnection) -> None:
     """Nothing may be written through this connection's database afterwards: it still has the old file open."""
     warehouse = file_of(connection).resolve()

@@ -30,7 +30,7 @@ create table raw.erasures (
     is_compacted boolean not null
 );
 
-create table raw.erased_segments (
+create table raw.erased_names (
     file_id bigint not null,
-    segment varchar not null
+    name_hash uuid not null
 );

@@ -3,6 +3,10 @@ models:
     description: One row per pending line of a feed with links or a processor.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
+  - name: int_link_keys
+    description: One row per pending row of a linked file, link, and key by which it is found.
+    data_tests: [{one_row_per: {arguments: {columns: [link, row_id, link_key]}}}]
+
   - name: int_linked_rows
     description: One row per pending line of a main file and linked row that it reaches. The joins of `links` are here.
     data_tests: [{one_row_per: {arguments: {columns: [record_id, link, places]}}}]

@@ -26,8 +26,10 @@ select
     case when lines.fault is null then linked.missing_links end as missing_links,
     feeds.has_processor,
     -- A processor may compare records, so it must not see those of a file that was retracted or replaced.
-    feeds.has_processor and lines.fault is null and files.is_standing as is_shown
+    -- Only an erasure needs their ids, and `firstparty erase` builds again afterwards.
+    feeds.has_processor and lines.fault is null and (files.is_standing or landing.command = 'erase') as is_shown
 from {{ ref('int_parsed_records') }} as lines
 inner join {{ ref('int_file_versions') }} as files on lines.file_id = files.file_id
 inner join {{ ref('stg_feeds') }} as feeds on lines.feed = feeds.feed
+cross join {{ ref('landing') }} as landing
 left join linked on lines.record_id = linked.record_id

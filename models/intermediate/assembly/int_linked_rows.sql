@@ -3,31 +3,12 @@
 
 {{ config(materialized='view') }}
 
-with recursive lines as (
-    select * from {{ ref('int_parsed_records') }}
-    where feed in (select links.feed from {{ ref('stg_feed_links') }} as links)
-),
-
-copies as (
+with recursive copies as (
     select distinct file_id, link, copy_id from {{ ref('stg_linked_parts') }}
 ),
 
-linked_parts as (
-    select distinct parts.copy_id, parts.part_id, links.link, links.own_fields
-    from {{ ref('stg_linked_parts') }} as parts
-    inner join {{ ref('stg_feed_links') }} as links on parts.feed = links.feed and parts.link = links.link
-),
-
--- A malformed row is joined too, by the best guess at its key, to tell whose it is. It gives no fields.
-linked_rows as (
-    select
-        linked_parts.copy_id,
-        linked_parts.link,
-        lines.record_id as row_id,
-        case when lines.fault is null then lines.fields end as fields,
-        unnest({{ link_keys('lines.fields', 'linked_parts.own_fields') }}) as link_key
-    from lines
-    inner join linked_parts on lines.part_id = linked_parts.part_id
+linked_rows as materialized (
+    select * from {{ ref('int_link_keys') }}
 ),
 
 -- Each round follows the links of the rows that the one before it reached.
@@ -35,8 +16,8 @@ reached as (
     select
         record_id, file_id, feed, '' as link, '' as link_name, record_id as row_id, fields,
         cast([] as integer[]) as places, false as is_missing
-    from lines
-    where file_id is not null
+    from {{ ref('int_parsed_records') }}
+    where file_id is not null and feed in (select links.feed from {{ ref('stg_feed_links') }} as links)
 
     union all
 

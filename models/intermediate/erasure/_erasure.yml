@@ -11,9 +11,21 @@ models:
     description: One row per line that has an erased id among its ids, with whether it is the erased person's.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
+  - name: int_suspect_lines
+    description: One row per landed line to search for erased ids, with how far it is suspected.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
   - name: int_id_mentions
     description: One row per landed line and text in it that is an erased id. Empty once int_erasures is built.
     data_tests: [{one_row_per: {arguments: {columns: [record_id, text]}}}]
+
+  - name: int_erased_lines
+    description: One row per line that is an erased person's, or is taken to be.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: int_erased_rows
+    description: One row per linked row that goes with an erased person.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
   - name: int_erasures
     description: One row per landed line that this build blanks, or takes an id out of. Building it does so.

@@ -4,7 +4,7 @@ anchors:
   - &cy 00000000-0000-0000-0000-00000000000c
   - &mail 00000000-0000-0000-0000-000000000001
   - &phone 00000000-0000-0000-0000-000000000002
-  - &best {id_position: 1, adds_ids: true, is_standing: true, merges_shared_ids: false}
+  - &best {id_position: 1, adds_ids: true, may_add_ids: true, is_standing: true, merges_shared_ids: false}
   - &lower {<<: *best, id_position: 2}
 
 unit_tests:
@@ -43,7 +43,7 @@ unit_tests:
           - {<<: *best, record_id: 1, key_hash: *mail}
           - {<<: *best, record_id: 2, key_hash: *bo}
           - {<<: *lower, record_id: 2, key_hash: *mail}
-          - {<<: *best, record_id: 3, key_hash: *cy, adds_ids: false}
-          - {<<: *lower, record_id: 3, key_hash: *mail, adds_ids: false}
+          - {<<: *best, record_id: 3, key_hash: *cy, may_add_ids: false}
+          - {<<: *lower, record_id: 3, key_hash: *mail, may_add_ids: false}
     expect:
       rows: [{record_id: 1, is_own: true}, {record_id: 2, is_own: false}, {record_id: 3, is_own: true}]

@@ -4,6 +4,7 @@ with lines as (
     select
         ids.record_id,
         min(ids.id_position) as erased_position,
+        list(erased.text_hash) as text_hashes,
         -- Matching would have joined a new best id to this one.
         bool_or(ids.merges_shared_ids or not erased.is_owned) as joins_new_ids
     from {{ ref('int_id_hashes') }} as ids
@@ -15,7 +16,7 @@ known_ids as (
     select ids.key_hash
     from {{ ref('int_id_hashes') }} as ids
     left join lines on ids.record_id = lines.record_id
-    where ids.adds_ids and (lines.record_id is null or (lines.erased_position > 1 and not lines.joins_new_ids))
+    where ids.may_add_ids and (lines.record_id is null or (lines.erased_position > 1 and not lines.joins_new_ids))
 ),
 
 -- A line is another's if a better id in it is that of a known person.
@@ -26,5 +27,5 @@ lines_of_others as (
     semi join known_ids on ids.key_hash = known_ids.key_hash
 )
 
-select record_id, record_id not in (select others.record_id from lines_of_others as others) as is_own
+select record_id, text_hashes, record_id not in (select others.record_id from lines_of_others as others) as is_own
 from lines

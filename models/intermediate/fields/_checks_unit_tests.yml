@@ -132,13 +132,23 @@ unit_tests:
           - {<<: &kept {feed: ads, is_kept: true, value: x}, name: note, value: "write to ana@example.com"}
           - {<<: *kept, name: age, value: null, invalid_text: ana@example.com}
           - {<<: *kept, name: Last Name}
-          - {<<: *kept, name: billingFirstName}
+          - {<<: *kept, name: BILLINGFIRSTNAME}
+          - {<<: *kept, name: user.name.first}
+          - {<<: *kept, name: url, value: "/?to=ana%40example.com"}
+          - {<<: *kept, name: picture, value: logo@2x.png}
           - {<<: *kept, name: surname, value: null}
           - {<<: *kept, name: full_name, is_kept: false}
           - {<<: *kept, name: blast_name, value: "@ana sells 2 @ 5.00"}
           - {<<: *kept, name: first_name, feed: crm}
     expect:
-      rows: [{field: id}, {field: note}, {field: age}, {field: Last Name}, {field: billingFirstName}]
+      rows:
+        - {field: id}
+        - {field: note}
+        - {field: age}
+        - {field: Last Name}
+        - {field: BILLINGFIRSTNAME}
+        - {field: user.name.first}
+        - {field: url}
 
   - name: event_spec_follows_the_events_type_else_its_feeds
     model: int_event_fields

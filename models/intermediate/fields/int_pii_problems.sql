@@ -22,9 +22,9 @@ kept_values as (
 findings as (
     select
         content_key,
-        case when not {{ regex_finds('name', email_pattern()) }} then name end as field,
+        case when not {{ holds_email('name') }} then name end as field,
         case
-            when {{ regex_finds("concat(name, ' ', value)", email_pattern()) }} then 'It holds an email address'
+            when {{ holds_email("concat(name, ' ', value)") }} then 'It holds an email address'
             when value is not null and {{ regex_finds('name', person_name_pattern() ~ '$') }} then 'It holds a name'
         end as finding
     from kept_values

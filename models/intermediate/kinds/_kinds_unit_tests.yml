@@ -6,10 +6,12 @@ unit_tests:
   - name: later_version_replaces_the_feeds_order_and_rows_of_one_file_are_one_version
     model: int_order_rows
     given:
+      - {input: "source('raw', 'erased_names')", rows: []}
+      - {input: ref('int_imported_parts'), rows: []}
       - input: ref('int_contents')
         rows:
           - {content_key: *one, fields: "[{field: order_id, value: A}]"}
-          - {content_key: *two, fields: "[{field: order_id, value: A}, {field: lines.quantity, value: '1'}]"}
+          - {content_key: *two, fields: "[{field: order_id, value: A}, {field: lines, value: NULL}]"}
       - input: ref('int_records_in_force')
         rows:
           - {<<: &flat {kind: orders, feed: till, content_key: *one}, record_id: 1, apply_order: 1, part_id: 1}

@@ -24,13 +24,23 @@ unused_rows as (
     where linked.is_paired and lines.line <> ''
 ),
 
-conflicting_orders as (
-    select part_id, count(*) as line_count, min(line_number) as line_number
+doubtful_orders as (
+    select
+        part_id, 'conflicting_values' as warning, count(*) as line_count, min(line_number) as line_number,
+        'The rows of an order disagree on its own fields, and the last one counts.' as cause
     from {{ ref('int_order_rows') }}
     group by part_id, order_id, version_order
     having
         min(profile_key) <> max(profile_key) or min(ordered_at) <> max(ordered_at) or min(total) <> max(total)
         or min(currency) <> max(currency) or min(status) <> max(status)
+
+    union all
+
+    select
+        part_id, 'missing_product' as warning, 1 as line_count, line_number,
+        'Some rows have a quantity or a price but no product_id, and so are no order lines.' as cause
+    from {{ ref('int_order_rows') }}
+    where lacks_product
 )
 
 select
@@ -73,12 +83,9 @@ union all
 
 select
     parts.file_id,
-    'conflicting_values' as warning,
-    concat(
-        'The rows of an order disagree on its own fields, and the last one counts. The first starts on line ',
-        min(orders.line_number), '.'
-    ) as message,
+    orders.warning,
+    min(orders.cause) || ' The first is on line ' || min(orders.line_number) || '.' as message,
     sum(orders.line_count) as line_count
-from conflicting_orders as orders
+from doubtful_orders as orders
 inner join {{ ref('stg_parts') }} as parts on orders.part_id = parts.part_id
-group by parts.file_id
+group by parts.file_id, orders.warning

@@ -9,35 +9,40 @@ with contents as (
     where kind in ('transactions', 'events', 'orders', 'products')
 ),
 
-entries as (
+-- Materialized, or these would be worked out again for each value.
+shapes as materialized (
     select
         contents.*,
-        {{ has_nested_lines('stored.fields') }} as has_nested_lines,
-        {{ value_of('stored.fields', 'product_id') }} is not null and not has_nested_lines as is_order_line,
-        list_distinct([
-            {{ first_place('entry.places') }} for entry in stored.fields if starts_with(entry.field, 'lines.')
-        ]) as row_places,
-        -- Plain columns such as lines.product_id make one line.
-        case
-            when len(row_places) = 0 and {{ value_of('stored.fields', 'lines.product_id') }} is not null then [1]
-            else row_places
-        end as line_places,
-        unnest(stored.fields) as entry,
-        generate_subscripts(stored.fields, 1) as value_position
+        contents.kind = 'orders'
+        and {{ value_of('stored.fields', 'product_id') }} is not null
+        and not {{ has_nested_lines('stored.fields') }} as is_order_line,
+        coalesce(
+            nullif(list_distinct([
+                {{ first_place('entry.places') }} for entry in stored.fields if starts_with(entry.field, 'lines.')
+            ]), []),
+            -- Plain columns such as lines.product_id make one line.
+            case when {{ value_of('stored.fields', 'lines.product_id') }} is not null then [1] end
+        ) as line_places
     from contents
     inner join {{ ref('int_contents') }} as stored on contents.content_key = stored.content_key
 ),
 
+entries as (
+    select shapes.*, unnest(stored.fields) as entry, generate_subscripts(stored.fields, 1) as value_position
+    from shapes
+    inner join {{ ref('int_contents') }} as stored on shapes.content_key = stored.content_key
+),
+
 placed as (
     select
-        *,
-        kind = 'orders' and starts_with(entry.field, 'lines.') and len(line_places) > 0 as is_in_line,
-        -- A value that is in no row, such as a rule's constant, goes to every line.
+        * exclude (entry, line_places),
+        entry.*,
         unnest(
             case
-                when not is_in_line then [0]
-                when {{ first_place('entry.places') }} is null then line_places
-                else [{{ first_place('entry.places') }}]
+                when kind <> 'orders' or line_places is null or not starts_with(entry.field, 'lines.') then [0]
+                when list_max(entry.places) > 0 then [{{ first_place('entry.places') }}]
+                -- A value that is in no row, such as a rule's constant, goes to every line.
+                else line_places
             end
         ) as line_place
     from entries
@@ -49,21 +54,19 @@ select
     placed.feed,
     placed.line_place,
     placed.value_position,
-    case when placed.is_in_line then substr(attributes.attribute, 7) else attributes.attribute end as name,
+    case when placed.line_place > 0 then substr(attributes.attribute, 7) else attributes.attribute end as name,
     case
-        when placed.is_in_line then placed.entry.places[2:]
+        when placed.line_place > 0 then placed.places[2:]
         -- A transaction lists the values of a JSON array under their dotted names.
-        when placed.kind <> 'transactions' or len(feeds.links) > 0 then placed.entry.places
+        when placed.kind <> 'transactions' or len(feeds.links) > 0 then placed.places
     end as places,
-    placed.entry.value,
-    placed.entry.value_type,
+    placed.value,
+    placed.value_type,
+    placed.line_place > 0 or placed.is_order_line as is_of_order_line,
     -- Whether it has a column of its own.
     own_fields.field is not null
-    and (not own_fields.is_of_order_line or placed.is_in_line or placed.is_order_line) as is_own,
-    placed.is_in_line or (placed.kind = 'orders' and placed.is_order_line) as is_of_order_line
+    and (not own_fields.is_of_order_line or placed.line_place > 0 or placed.is_order_line) as is_own
 from placed
 inner join {{ ref('stg_feeds') }} as feeds on placed.feed = feeds.feed
-inner join {{ ref('int_attributes') }} as attributes
-    on placed.kind = attributes.kind and placed.entry.field = attributes.field
-left join {{ ref('int_own_fields') }} as own_fields
-    on placed.kind = own_fields.kind and placed.entry.field = own_fields.field
+inner join {{ ref('int_attributes') }} as attributes on placed.kind = attributes.kind and placed.field = attributes.field
+left join {{ ref('int_own_fields') }} as own_fields on placed.kind = own_fields.kind and placed.field = own_fields.field

@@ -8,6 +8,11 @@ with pending_files as (
         parts.part_id not in ({{ stored_keys('int_part_summaries', 'part_id', 'bigint') }})
         -- Nothing tells beforehand whether a processor's output has changed, so it is shown every record each time.
         or feeds.has_processor
+        -- An erasure needs the keys of the linked rows.
+        or (feeds.needs_assembly and exists (
+            select 1 from {{ source('raw', 'erasures') }} as erasures
+            where erasures.cause = 'request' and not erasures.is_compacted
+        ))
 ),
 
 linked_parts as (

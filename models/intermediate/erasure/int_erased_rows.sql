@@ -1,0 +1,70 @@
+-- One row per linked row that goes with an erased person, with the hashes of its keys if it may come again.
+
+with personal_parts as (
+    select distinct part_id, is_paired from {{ ref('stg_linked_parts') }}
+    where is_personal and not is_main_file and exists (select 1 from {{ ref('int_erased_ids') }})
+),
+
+uses as (
+    select record_id, unnest(linked_ids) as row_id
+    from {{ ref('int_records') }}
+    where exists (select 1 from personal_parts)
+),
+
+-- A row stays if another person's line uses it too.
+used_rows as (
+    select row_id, bool_and(record_id in (select lines.record_id from {{ ref('int_erased_lines') }} as lines)) as is_own
+    from uses
+    semi join personal_parts on {{ part_of('uses.row_id') }} = personal_parts.part_id
+    group by row_id
+),
+
+-- The links that join by an id, under its own name or the one from which a rule takes it.
+id_links as (
+    select distinct links.feed, links.link, ids.id_type, ids.is_lower_cased
+    from {{ ref('stg_feed_ids') }} as ids
+    left join {{ ref('stg_field_rules') }} as rules on ids.feed = rules.feed and ids.field = rules.target_field
+    inner join {{ ref('stg_feed_links') }} as links
+        on ids.feed = links.feed and links.parent_link = '' and links.parent_fields = [coalesce(rules.source_field, ids.field)]
+),
+
+keyed_rows as (
+    select
+        row_keys.row_id,
+        used_rows.is_own,
+        case
+            when not personal_parts.is_paired then {{ erased_hash('row_keys.feed', 'row_keys.link', 'row_keys.link_key') }}
+        end as key_hash,
+        {{ erased_hash(fingerprint(
+            'id_links.id_type', 'case when id_links.is_lower_cased then lower(row_keys.link_key) else row_keys.link_key end'
+        )) }} as id_hash
+    from {{ ref('int_link_keys') }} as row_keys
+    inner join personal_parts on {{ part_of('row_keys.row_id') }} = personal_parts.part_id
+    left join used_rows on row_keys.row_id = used_rows.row_id
+    left join id_links on row_keys.feed = id_links.feed and row_keys.link = id_links.link
+    where row_keys.link_key is not null
+),
+
+erased_hashes as (
+    select key_hash from {{ ref('int_erased_ids') }}
+    union all
+    select key_hash from keyed_rows
+    where is_own
+),
+
+erased_rows as (
+    select row_id, null as key_hash from used_rows
+    where is_own
+
+    union all
+
+    -- A row that no line uses is known by its key: the person's id, or the key of one of their rows.
+    select row_id, key_hash from keyed_rows
+    where
+        is_own is not false
+        and (is_own or key_hash in (select * from erased_hashes) or id_hash in (select * from erased_hashes))
+)
+
+select row_id as record_id, list_distinct(list(key_hash)) as key_hashes
+from erased_rows
+group by row_id
