@@ -25,7 +25,8 @@ id_links as (
     from {{ ref('stg_feed_ids') }} as ids
     left join {{ ref('stg_field_rules') }} as rules on ids.feed = rules.feed and ids.field = rules.target_field
     inner join {{ ref('stg_feed_links') }} as links
-        on ids.feed = links.feed and links.parent_link = '' and links.parent_fields = [coalesce(rules.source_field, ids.field)]
+        on ids.feed = links.feed and links.parent_fields = [coalesce(rules.source_field, ids.field)]
+    where links.parent_link = ''
 ),
 
 keyed_rows as (
@@ -33,7 +34,8 @@ keyed_rows as (
         row_keys.row_id,
         used_rows.is_own,
         case
-            when not personal_parts.is_paired then {{ erased_hash('row_keys.feed', 'row_keys.link', 'row_keys.link_key') }}
+            when not personal_parts.is_paired
+                then {{ erased_hash('row_keys.feed', 'row_keys.link', 'row_keys.link_key') }}
         end as key_hash,
         {{ erased_hash(fingerprint(
             'id_links.id_type', 'case when id_links.is_lower_cased then lower(row_keys.link_key) else row_keys.link_key end'

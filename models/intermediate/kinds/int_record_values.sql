@@ -68,5 +68,6 @@ select
     and (not own_fields.is_of_order_line or placed.line_place > 0 or placed.is_order_line) as is_own
 from placed
 inner join {{ ref('stg_feeds') }} as feeds on placed.feed = feeds.feed
-inner join {{ ref('int_attributes') }} as attributes on placed.kind = attributes.kind and placed.field = attributes.field
+inner join {{ ref('int_attributes') }} as attributes
+    on placed.kind = attributes.kind and placed.field = attributes.field
 left join {{ ref('int_own_fields') }} as own_fields on placed.kind = own_fields.kind and placed.field = own_fields.field
