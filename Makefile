@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: run test lint
+.PHONY: run test test-slow lint
 
 # Import the sample shop, and show some of its profiles.
 run: .venv/has-firstparty
@@ -13,7 +13,11 @@ run: .venv/has-firstparty
 	@$(BIN)/firstparty query "select customer_id, name, city, tier, points, interests from profiles where name is not null order by 1"
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow'
+
+# Crashes, memory limits, installs, and the warehouses of earlier releases.
+test-slow: .venv/has-test
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

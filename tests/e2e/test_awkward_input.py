@@ -152,7 +152,7 @@ def test_the_summary_names_each_trouble_and_obeys_no_markup(project):
 
 def test_plain_dbt_builds_everything_and_then_fails_for_the_same_causes(project):
     before = project.results()
-    project.build(status=1)
+    project.build("--write-json", status=1)
     results = json.loads((project.folder / "target/run_results.json").read_text())["results"]
     assert {result["unique_id"].split(".")[2] for result in results if result["status"] not in ("success", "pass")} == {
         "no_file_failed",

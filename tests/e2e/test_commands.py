@@ -41,6 +41,7 @@ def test_run_lands_the_chosen_feed_in_the_warehouse_that_the_environment_names(t
     assert [path.name for path in tmp_path.rglob("*.duckdb")] == ["elsewhere.duckdb"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_copy_writes_a_project_that_runs(tmp_path, origin):
     def run(*command, cwd=tmp_path):

@@ -14,6 +14,8 @@ import pytest
 
 from projects import BIN, Project, users
 
+pytestmark = pytest.mark.slow
+
 LINE_COUNT, DISK_SIZE = 3000, 4_000_000
 # Models that keep work from one build to the next.
 KILL_AFTER = ["int_contents", "int_records", "int_folds"]

@@ -9,6 +9,8 @@ from isal import igzip
 from packing import pack_gzip
 from projects import BIN, Project, caret, users
 
+pytestmark = pytest.mark.slow
+
 FORMATS = ["csv", "caret", "jsonl"]
 TOO_LONG, TOO_WIDE, TOO_DEEP = "longer than 1 MiB", "over 2,000 fields", "nested deeper than 32"
 # Each feed, named kind_format, has so many bad lines, whose message has these words.

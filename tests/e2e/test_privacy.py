@@ -67,6 +67,7 @@ FILES = {
     "points/1": "id,email,points\n8,o'neil@example.com,5\n11,o'neil@example.com,many\n",
     "late/1": "id,colour\n7,mauve\nunknown,teal\n",
     "old/1": "id,email,pet\n7,o'neil@example.com,Iguana\n9,,Cat\n",
+    "held/2": "id,secret\n7,Heldback\n9,Other\n",
     "held/1": "id,secret\n7,Heldback\n",
 }
 THEIRS = [
@@ -105,7 +106,7 @@ def story(tmp_path_factory):
     project.declare(**{name: feed for name, feed in FEEDS.items() if name != "old"})
     for feed in ("held", "codes"):
         project.land(feed, command="retract", name="1")
-    project.build()
+    project.build("no_delivery_is_held")
     story.before = project.results()
     story.there = project.tables_holding(*THEIRS)
     story.masked = project.tables_holding("hidden@", "private@", "Hiddenname", "broken@")
@@ -115,7 +116,7 @@ def story(tmp_path_factory):
 
     warehouse = project.folder / "warehouse.duckdb"
     warehouse.chmod(0o600)
-    story.receipt = project.firstparty("erase", "customer_id", "7").stdout
+    story.receipt = project.firstparty("erase", "customer_id", "7", status=1).stdout  # held/2 is still held
     story.erased = project.tables_holding(*THEIRS)
     story.file = warehouse.stat().st_mode & 0o777, project.rows("select free_blocks from pragma_database_size()")
     files = [path for path in project.folder.rglob("*") if path.is_file() and "drop" not in path.parts]
@@ -124,7 +125,7 @@ def story(tmp_path_factory):
     for name, content in LATER.items():
         project.put(name, content)
     project.land("web", command="reload")
-    project.build("--full-refresh")
+    project.build("no_delivery_is_held", "--full-refresh")
     story.later = project.tables_holding(*THEIRS, "new@example", "Vannes", "Redon", "gliders")
     story.later_points = project.attributes("8")["points"]
     story.compactions = project.rows("select distinct is_compacted from raw.erasures")
@@ -160,7 +161,9 @@ def test_explain_gives_the_line_behind_each_value_and_what_lost(story):
     assert values["Lorient"] == ("crm", 6, "counts")
     assert values["Quimper"] == ("crm", 2, "overwritten")
     assert "Brest" not in values
-    outcomes = {(line["feed"], line["line_number"]): line["outcome"] for line in story.person["lines"]}
+    outcomes = {
+        (one["feed"], one["line_number"]): one["outcome"] for one in story.person["lines"] if one["source_file"] == "1"
+    }
     assert (outcomes["crm", 7], outcomes["leads", 3], outcomes["held", 2]) == ("rejected", "filtered", "retracted")
     assert ("crm", 8) not in outcomes
 
@@ -201,6 +204,7 @@ def test_others_lose_only_the_shared_id(story):
     query = "select order_id, quantity, properties -> 'product' -> 0 ->> 'name' from order_lines"
     assert project.rows(query) == [("2", 7, "Sencha"), ("3", None, "Teapot")]
     assert project.rows("select order_id from orders") == [("2",), ("3",)]
+    assert project.rows("select feed, lines_filtered from import_files where status = 'held'") == [("held", 1)]
     assert project.rows("select segment from segment_members") == [("rock",)]
     assert project.rows("select source_file, lines_filtered from import_files where feed = 'crm'") == [
         ("1", 3),

@@ -9,6 +9,8 @@ import pytest
 from firstparty.warehouse import raw_format
 from projects import CHECKOUT, Project
 
+pytestmark = pytest.mark.slow
+
 COLUMNS = (
     "select table_name, list(column_name) from information_schema.columns where table_schema = 'main' group by all"
 )

@@ -4,7 +4,7 @@
 {{ config(materialized='view') }}
 
 with rejects as (
-    select file_id, sum(lines_rejected) as lines_rejected
+    select file_id, sum(lines_rejected) as lines_rejected, sum(lines_erased) as lines_erased
     from {{ ref('int_part_summaries') }}
     group by file_id
 ),
@@ -13,6 +13,7 @@ standing_files as (
     select
         files.*,
         rejects.lines_rejected,
+        rejects.lines_erased,
         lag(files.source_file) over (partition by files.feed, files.content_hash order by files.apply_position)
             as earlier_copy
     from {{ ref('int_file_versions') }} as files
@@ -27,6 +28,7 @@ deliveries as (
         min(apply_position) as apply_position,
         min(source_file) filter (where folder_date is null) as undated_name,
         sum(lines_read) as lines_read,
+        sum(lines_erased) as lines_erased,
         coalesce(sum(lines_rejected) filter (where not is_approved), 0) as lines_rejected,
         min(earlier_copy) filter (where lines_read > 0 and not is_approved) as repeated_file,
         -- A late part only adds to what was approved. A new version of a part may take away from it.

@@ -19,7 +19,8 @@ select
         when is_snapshot and coalesce(failed_file, waiting_file) is not null then 'incomplete'
         when
             lines_rejected / nullif(lines_read, 0) > max_rejected_share
-            and (lines_rejected >= 10 or lines_rejected = lines_read)
+            -- Erasing one of its lines does not release a delivery of which all were rejected.
+            and (lines_rejected >= 10 or lines_rejected + coalesce(lines_erased, 0) = lines_read)
             then 'too_many_rejects'
         when counts_repeats and repeated_file is not null then 'duplicate_content'
         when is_approved or not is_snapshot then null

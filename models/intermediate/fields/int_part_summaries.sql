@@ -72,7 +72,8 @@ select
     fields.fields,
     coalesce(counts.lines_accepted, 0) as lines_accepted,
     coalesce(counts.lines_rejected, 0) as lines_rejected,
-    coalesce(counts.lines_filtered, 0) + coalesce(erased.line_count, 0) as lines_filtered,
+    coalesce(erased.line_count, 0) as lines_erased,
+    coalesce(counts.lines_filtered, 0) + lines_erased as lines_filtered,
     counts.is_provisional is true as is_provisional,
     coalesce(counts.lines_with_ignored_id, 0) as lines_with_ignored_id
 from parts
