@@ -20,9 +20,11 @@ FORMATS = ["csv", "caret", "jsonl"]
 LAYOUTS = [{"dated_folders": True}, {"file_order": "name"}, {"file_order": "modified"}]
 STRATEGIES = ["set", "set_or_clear", "set_if_empty", "add", "sum"]
 ERASED_ID = "erased-person"
+# It compares records. The build that blanks a line has still shown it to the processor, so those are not counted.
 PROCESSOR = """
-    select record_id, upper({tier}) as {tier}, count(*) over (partition by {tier}) > 9 as {history}_is_common
-    from {{{{ feed_records('{feed}', ['{tier}']) }}}} where {tier} is distinct from '{left_out}'
+    select record_id, upper({tier}) as {tier},
+        count(*) filter (where concat(id, customer_id) <> '{erased}') over (partition by {tier}) > 9 as is_common
+    from {{{{ feed_records('{feed}', ['{tier}', 'id', 'customer_id']) }}}} where {tier} is distinct from '{left_out}'
 """
 
 
@@ -262,7 +264,7 @@ def make_runs(seed, history_count, run_count):
         run.feeds = {sender.name: deepcopy(sender.settings) for sender in present}
         run.processors = {
             one.name: PROCESSOR.format(
-                feed=one.name, history=one.history, tier=f"{one.history}_tier", left_out=random.choice("BS")
+                feed=one.name, erased=ERASED_ID, tier=f"{one.history}_tier", left_out=random.choice("BS")
             )
             for one in senders
             if one.name in ("h0_incremental_0", "h1_snapshot_3", "h2_orders_11")
