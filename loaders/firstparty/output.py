@@ -47,6 +47,14 @@ def make_table(columns: Sequence[str], rows: Iterable[Sequence[str]], right_alig
     return table
 
 
+def print_first_rows(
+    out: Console, columns: Sequence[str], rows: Sequence[Sequence[str]], limit: int, right_aligned: Iterable[int] = ()
+) -> None:
+    out.print(make_table(columns, rows[:limit], right_aligned))
+    if len(rows) > limit:
+        out.print(f"and {len(rows) - limit:,} more; `--json` lists all", style="dim")
+
+
 def to_json(value: Any, indent: int | None = None) -> str:
     return json.dumps(value, indent=indent, default=_plain)
 

@@ -14,15 +14,12 @@ from firstparty.people.receipt import print_receipt
 from firstparty.people.scanning import scan
 from firstparty.request import Request
 from firstparty.summary.printing import print_troubles
+from firstparty.summary.reading import erased_lines
 from firstparty.warehouse import compacting
 from firstparty.warehouse.opening import fetch, has_table
 
 UNDECLARED_FEEDS = "select distinct feed from raw.files anti join staging.stg_feeds using (feed) order by feed"
 LAST_STATUS = "select max_by(status, run_id) from raw.runs"
-ERASED_LINES = """
-    select cause, cast(sum(line_count) as bigint) as line_count from raw.erasures
-    where run_id >= ? and line_count > 0 group by cause order by cause
-"""
 LINES_WITHOUT_ID = "select count(*) from intermediate.int_records where is_filtered and user_key is null"
 
 
@@ -60,7 +57,7 @@ def erase(id_type: str, value: str, as_json: bool) -> None:
             "erased_at": erased_at(connection, given),
             "was_erased_before": earlier_at is not None,
             "ids": Counter(one.id_type for one in ids if one.profile_key),
-            "lines": fetch(connection, ERASED_LINES, summary["run_id"]),
+            "lines": erased_lines(connection, summary["run_id"]),
             "filtered_lines_without_id": connection.execute(LINES_WITHOUT_ID).fetchall()[0][0],
             "table_count": len(after),
             "tables": [

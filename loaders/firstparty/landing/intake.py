@@ -76,7 +76,8 @@ class Intake:
             query = "select part_id from raw.parts where file_id = ?"
             old_parts = [part_id for (part_id,) in connection.execute(query, [file_id]).fetchall()]
             line_counts = write_parts(connection, file_id, parts, self.feed, self._progress(file))
-            old_parts += copy.links.land(file_id, copy.main, [*line_counts], self._progress(file))
+            if file.links or old_parts:  # A first reading without links has none to write or to remove.
+                old_parts += copy.links.land(file_id, copy.main, [*line_counts], self._progress(file))
             # Only now, so that no new part takes the number of an old one, under which the models store their work.
             for part_id in old_parts:
                 connection.execute("delete from raw.lines where part_id = ?", [part_id])

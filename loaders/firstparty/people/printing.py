@@ -6,8 +6,8 @@ from typing import Any
 
 from rich.console import Console
 
-from firstparty.output import make_table
-from firstparty.terminal import counted, printable
+from firstparty.output import print_first_rows
+from firstparty.terminal import counted, printable, shortened
 
 Row = dict[str, Any]
 
@@ -74,7 +74,9 @@ def _held_values(person: Row) -> list[list[str]]:
             values[-1] += f" = {_some([one['value'] for one in sources], MAX_TERMS, ' + ')}"
         origins = [*dict.fromkeys(map(_origin, sources))]
         strategies = ", ".join(dict.fromkeys(one["strategy"] for one in sources))
-        rows.append([str(attribute), _short(", ".join(values)), strategies, _some(origins[::-1], 2, "; ")])
+        rows.append(
+            [str(attribute), shortened(", ".join(values), MAX_VALUE_LENGTH), strategies, _some(origins[::-1], 2, "; ")]
+        )
     return rows
 
 
@@ -84,7 +86,12 @@ def _lost_values(person: Row) -> list[list[str]]:
         one for one in person["values"] if one["outcome"] != "counts" and (one["attribute"], one["value"]) not in held
     ]
     return [
-        [last["attribute"], _short(last["value"] or "(empty)"), _origin(last), _why_lost(last["outcome"])]
+        [
+            last["attribute"],
+            shortened(last["value"] or "(empty)", MAX_VALUE_LENGTH),
+            _origin(last),
+            _why_lost(last["outcome"]),
+        ]
         for *_, last in _grouped(lost, lambda one: (one["attribute"], one["value"])).values()
     ]
 
@@ -132,12 +139,7 @@ def _some(texts: list[str], limit: int, separator: str) -> str:
     return separator.join(texts[:limit] + [f"{len(texts) - limit:,} more"] * (len(texts) > limit))
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= MAX_VALUE_LENGTH else f"{text[: MAX_VALUE_LENGTH - 3]}..."
-
-
 def _print_table(out: Console, columns: list[str], rows: Sequence[Sequence[str]], limit: int) -> None:
     if rows:
-        out.print("", make_table(columns, rows[:limit]))
-    if len(rows) > limit:
-        out.print(f"and {len(rows) - limit:,} more; `--json` lists all", style="dim")
+        out.print()
+        print_first_rows(out, columns, rows, limit)

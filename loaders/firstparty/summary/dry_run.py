@@ -5,8 +5,8 @@ from typing import Any
 
 from rich.console import Console
 
-from firstparty.output import make_table
-from firstparty.terminal import counted
+from firstparty.output import print_first_rows
+from firstparty.terminal import counted, shortened
 
 MAX_SHOWN_ROWS = 40
 MAX_EXAMPLE_LENGTH = 30
@@ -49,14 +49,10 @@ def print_outcome(out: Console, summary: dict[str, Any]) -> None:
 
 
 def _short(value: str | None) -> str:
-    if value is None:
-        return "(none)"
-    return value if len(value) <= MAX_EXAMPLE_LENGTH else f"{value[: MAX_EXAMPLE_LENGTH - 3]}..."
+    return "(none)" if value is None else shortened(value, MAX_EXAMPLE_LENGTH)
 
 
 def _print_table(out: Console, columns: list[str], rows: Sequence[Sequence[str]], numbers: list[int]) -> None:
     if rows:
-        out.print(make_table(columns, rows[:MAX_SHOWN_ROWS], numbers))
-        if len(rows) > MAX_SHOWN_ROWS:
-            out.print(f"and {len(rows) - MAX_SHOWN_ROWS:,} more; `--json` lists all", style="dim")
+        print_first_rows(out, columns, rows, MAX_SHOWN_ROWS, numbers)
         out.print()

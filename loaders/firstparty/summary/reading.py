@@ -53,7 +53,7 @@ DRY_RUN_QUERIES = {
 }
 ERASED = """
     select cause, cast(sum(line_count) as bigint) as line_count from raw.erasures
-    where run_id = (select max(run_id) from import_runs) and line_count > 0
+    where run_id >= ? and line_count > 0
     group by cause order by cause
 """
 TOTALS = """
@@ -81,6 +81,11 @@ def file_states(connection: DuckDBPyConnection) -> pa.Table:
     return connection.sql(FILE_STATES if is_built else nothing).to_arrow_table()
 
 
+def erased_lines(connection: DuckDBPyConnection, first_run_id: int) -> list[dict[str, Any]]:
+    """How many were blanked or changed, by cause, from that run on."""
+    return fetch(connection, ERASED, first_run_id) if has_table(connection, "raw", "erasures") else []
+
+
 def read_summary(
     connection: DuckDBPyConnection, earlier_states: pa.Table, failed_tests: list[str], is_dry: bool
 ) -> dict[str, Any]:
@@ -89,6 +94,6 @@ def read_summary(
     summary = fetch(connection, TOTALS)[0] | {"is_dry_run": is_dry}
     if is_dry:
         summary |= fetch(connection, DRY_RUN_TOTALS)[0]
-    summary["erased"] = fetch(connection, ERASED) if has_table(connection, "raw", "erasures") else []
+    summary["erased"] = erased_lines(connection, summary["run_id"])
     queries = QUERIES | DRY_RUN_QUERIES if is_dry else QUERIES
     return summary | {name: fetch(connection, sql) for name, sql in queries.items()} | {"failed_tests": failed_tests}
