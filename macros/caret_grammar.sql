@@ -2,6 +2,7 @@
     The caret format, ID^name:value;name:value,value, as regular expressions.
     A value that starts with a quote runs to its closing quote, and "" inside it is one quote.
     Any other quote is plain text.
+    A plain line has nothing to trim, nothing empty, and quotes only around all of a pair's text, with no ; in them.
 #}
 {% macro caret_pattern(piece) -%}
     {%- set space = '[\\s\\p{Zs}]*' -%}
@@ -12,7 +13,11 @@
     {%- set name = space ~ '[^\\s\\p{Zs}:;^][^:;^]*' -%}
     {%- set pair = name ~ ':' ~ value ~ '(?:,' ~ value ~ ')*' -%}
     {%- set good_pairs = '(?:(?:' ~ pair ~ '|' ~ space ~ ');)*' -%}
+    {%- set edge = '[^\\s\\p{Zs}",;^]' -%}
+    {%- set word = edge ~ '(?:[^",;^]*' ~ edge ~ ')?' -%}
+    {%- set plain_pair = word | replace(';', ';:') ~ ':(?:"[^";]+"|' ~ word ~ '(?:,' ~ word ~ ')*)' -%}
     {{ return({
+        'plain_line': '[^"^]*\\^' ~ plain_pair ~ '(?:;' ~ plain_pair ~ ')*',
         'line': '[^"^]*\\^' ~ good_pairs ~ '(?:' ~ pair ~ '|' ~ space ~ ')',
         'pair': '(' ~ pair ~ ')',
         'value_after_comma': ',(' ~ value ~ ')',
@@ -30,6 +35,33 @@
         when contains({{ text }}, '"') and starts_with({{ trimmed(text) }}, '"')
             then nullif(replace({{ regex_remove(trimmed(text), '^"|"$') }}, '""', '"'), '')
         else {{ trimmed(text) }}
+    end
+{%- endmacro %}
+
+
+{# A name ends at the first colon of its pair. #}
+{% macro caret_name(pair, is_plain) -%}
+    {%- set name = 'left(' ~ pair ~ ', strpos(' ~ pair ~ ", ':') - 1)" -%}
+    case when {{ is_plain }} then {{ name }} else {{ trimmed(name) }} end
+{%- endmacro %}
+
+
+{# The values in the text after a name: sorted, each once, and one null if there are none. #}
+{% macro caret_values(text, is_plain) -%}
+    {%- set pieces -%}
+        case
+            when contains({{ text }}, '"') then {{ regex_captures("',' || " ~ text, caret_pattern('value_after_comma')) }}
+            else string_split({{ text }}, ',')
+        end
+    {%- endset -%}
+    case
+        when not {{ is_plain }} then [
+            case when len(filled) > 0 then list_sort(filled) else [null] end
+            for filled in [list_distinct([{{ unquoted('piece') }} for piece in {{ pieces }}])]
+        ][1]
+        when starts_with({{ text }}, '"') then [substr({{ text }}, 2, length({{ text }}) - 2)]
+        when contains({{ text }}, ',') then list_sort(list_distinct(string_split({{ text }}, ',')))
+        else [{{ text }}]
     end
 {%- endmacro %}
 

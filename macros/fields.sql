@@ -49,19 +49,6 @@
 {%- endmacro %}
 
 
-{# A list of values as one cell of `profiles`: a typed list, one typed value, or the values joined. #}
-{% macro profile_cell(values, value_type, is_list) -%}
-    {%- set sql_type = {'string': 'varchar', 'integer': 'bigint', 'float': 'double', 'bool': 'boolean'}.get(value_type, value_type) -%}
-    {%- if is_list -%}
-        case when len({{ values }}) > 0 then list_sort(try_cast({{ values }} as {{ sql_type }}[])) end
-    {%- elif value_type == 'string' -%}
-        case when len({{ values }}) > 1 then array_to_string(list_sort({{ values }}), ', ') else {{ values }}[1] end
-    {%- else -%}
-        try_cast({{ values }}[1] as {{ sql_type }})
-    {%- endif -%}
-{%- endmacro %}
-
-
 {# Lines of one text file are numbered below this, so (part, line) fits in one ordered number. #}
 {% macro line_order(part_position, line_number) -%}
     {{ part_position }} * 10000000000 + {{ line_number }}
@@ -83,13 +70,14 @@
 {%- endmacro %}
 
 
-{# The key of an {id_type, id_value}. A profile_id is the key of the profile's first id, so this must never change. #}
-{% macro id_key(id) -%}
-    {{ fingerprint(id ~ '.id_type', id ~ '.id_value') }}
-{%- endmacro %}
-
-
-{# The same for an id of a stored line. A masked line has the key in the place of the value. #}
-{% macro stored_id_key(id, is_masked) -%}
-    case when {{ is_masked }} then cast({{ id }}.id_value as uuid) else {{ id_key(id) }} end
+{# A list of values as one cell of `profiles`: a typed list, one typed value, or the values joined. #}
+{% macro profile_cell(values, value_type, is_list) -%}
+    {%- set sql_type = {'string': 'varchar', 'integer': 'bigint', 'float': 'double', 'bool': 'boolean'}.get(value_type, value_type) -%}
+    {%- if is_list -%}
+        case when len({{ values }}) > 0 then list_sort(try_cast({{ values }} as {{ sql_type }}[])) end
+    {%- elif value_type == 'string' -%}
+        case when len({{ values }}) > 1 then array_to_string(list_sort({{ values }}), ', ') else {{ values }}[1] end
+    {%- else -%}
+        try_cast({{ values }}[1] as {{ sql_type }})
+    {%- endif -%}
 {%- endmacro %}

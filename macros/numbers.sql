@@ -11,7 +11,11 @@
         )
     {%- endset -%}
     {%- set shape = '[+-]?((\\d+|[1-9]\\d{0,2}(,\\d{2,3})*,\\d{3})(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,3})?' -%}
-    case when {{ is_shaped(in_english, literal(shape)) }} then replace({{ in_english }}, ',', '') end
+    case
+        {#- Most numbers are plain already. #}
+        when {{ decimal_separator }} = '.' and {{ is_shaped(text, literal('-?\\d+(\\.\\d+)?')) }} then {{ text }}
+        when {{ is_shaped(in_english, literal(shape)) }} then replace({{ in_english }}, ',', '')
+    end
 {%- endmacro %}
 
 

@@ -14,7 +14,7 @@
 {# Ends an incremental model, so that building it twice stores nothing twice. #}
 {% macro unless_stored(relation_name, key) -%}
     {%- if is_incremental() -%}
-        where not exists (select 1 from {{ this }} as stored where stored.{{ key }} = {{ relation_name }}.{{ key }})
+        where {{ relation_name }}.{{ key }} not in (select stored.{{ key }} from {{ this }} as stored)
     {%- endif -%}
 {%- endmacro %}
 

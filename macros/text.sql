@@ -20,7 +20,7 @@
 {%- endmacro %}
 
 
-{# The rows of a query, for the two places where data decides the shape of SQL. None before the first build. #}
+{# The rows of a query, where data decides the shape of SQL. None before the first build, or in a unit test. #}
 {% macro rows_of(relation, query) -%}
-    {{ return(run_query(query).rows if execute and load_relation(relation) else []) }}
+    {{ return(run_query(query).rows if execute and relation.schema and load_relation(relation) else []) }}
 {%- endmacro %}

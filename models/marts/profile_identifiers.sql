@@ -1,5 +1,7 @@
 -- One row per id of a listed profile. A profile is listed while at least one of its records is in force.
 
+{{ config(materialized='view') }}
+
 select
     cast(ids.profile_key as varchar) as profile_id,
     ids.id_type,

@@ -22,9 +22,11 @@ from firstparty.summary.reading import SUMMARY_EVENT, TROUBLE_EVENT
 from firstparty.terminal import printable
 from firstparty.warehouse.scratch import remove_abandoned
 
-DBT = [sys.executable, "-P", "-c", "from dbt.cli.main import cli; cli()"]
+# dbt makes millions of objects that live until it ends, and looking for garbage among them takes a tenth of its time.
+DBT = [sys.executable, "-P", "-c", "import gc; gc.set_threshold(200_000); from dbt.cli.main import cli; cli()"]
 # These test the models rather than the day's files, so they are left to a plain `dbt build`.
 TESTS_OF_THE_CODE = ["test_type:unit", "test_name:one_row_per"]
+DEFAULTS = {"DBT_LOG_LEVEL_FILE": "info"}  # logging every statement takes a second
 LOADER_PREFIX = "firstparty adapter: "
 DBT_HEADING = re.compile(r"(?m)^ *(Encountered an error:|(\S+: )?(Database|Runtime) Error|Python model failed:)\n")
 SECONDS_BETWEEN_LOG_LINES = 10
@@ -46,7 +48,8 @@ def run_build(folder: Path, request: Request) -> Build:
     command += ["--project-dir", str(folder), "--profiles-dir", str(folder), "--exclude", *TESTS_OF_THE_CODE]
     if request.is_dry:  # With a folder of its own, neither target makes dbt parse the other again.
         command += ["--target", "dry_run", "--target-path", "target/dry_run"]
-    environment = os.environ | request.as_environment() | {"FIRSTPARTY_WAREHOUSE": str(warehouse_path())}
+    environment = DEFAULTS | dict(os.environ) | request.as_environment()
+    environment["FIRSTPARTY_WAREHOUSE"] = str(warehouse_path())
     build = Build()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (

@@ -32,6 +32,10 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
   - name: int_new_contents
+    description: One row per row of int_new_fields, without the fields. Most checks need no more.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]
+
+  - name: int_new_fields
     description: One row per distinct record that the rules have not seen, be it a plain line or an assembled one.
     data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]
     columns:

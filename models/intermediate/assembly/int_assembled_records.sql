@@ -17,16 +17,19 @@ records as (
     where file_id is null and fault is not null
 ),
 
-keyed as (
+keyed as materialized (
     select
         * exclude (context_key),
         {{ fingerprint('context_key', 'to_json(caret_id)', 'to_json(fields)', 'to_json(fault)') }} as content_key
     from records
+),
+
+first_records as (
+    select min(keyed.record_id) as record_id
+    from keyed
+    anti join stored on keyed.content_key = stored.content_key
+    group by keyed.content_key
 )
 
-select
-    keyed.*,
-    stored.content_key is null
-    and keyed.record_id = min(keyed.record_id) over (partition by keyed.content_key) as is_new
+select *, record_id in (select first_records.record_id from first_records) as is_new
 from keyed
-left join stored on keyed.content_key = stored.content_key

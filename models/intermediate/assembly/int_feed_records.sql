@@ -4,8 +4,7 @@
 with linked as (
     select
         record_id,
-        list_sort(list({ 'link': link, 'places': places, 'fields': fields }) filter (where fields is not null))
-            as linked_rows,
+        flatten({{ ordered_list('fields', '(link, places)') }}) as fields,
         list_sort(list_distinct(list(row_id))) as linked_ids,
         list_sort(list_distinct(list(link_name) filter (where is_missing))) as missing_links
     from {{ ref('int_linked_rows') }}
@@ -20,7 +19,7 @@ select
     lines.context_key,
     lines.caret_id,
     feeds.caret_id_type,
-    list_concat(lines.fields, flatten([linked_row.fields for linked_row in linked.linked_rows])) as fields,
+    list_concat(lines.fields, linked.fields) as fields,
     lines.fault,
     linked.linked_ids,
     case when lines.fault is null then linked.missing_links end as missing_links,

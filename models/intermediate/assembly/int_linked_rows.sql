@@ -14,7 +14,7 @@ linked_rows as materialized (
 -- Each round follows the links of the rows that the one before it reached.
 reached as (
     select
-        record_id, file_id, feed, '' as link, '' as link_name, record_id as row_id, fields,
+        record_id, file_id, feed, '' as link, '' as link_name, record_id as row_id, true as is_readable,
         cast([] as integer[]) as places, false as is_missing
     from {{ ref('int_parsed_records') }}
     where file_id is not null and feed in (select links.feed from {{ ref('stg_feed_links') }} as links)
@@ -22,24 +22,23 @@ reached as (
     union all
 
     select
-        wanted.record_id, wanted.file_id, wanted.feed, wanted.link, wanted.link_name, found.row_id, found.fields,
+        wanted.record_id, wanted.file_id, wanted.feed, wanted.link, wanted.link_name, found.row_id, found.is_readable,
         list_append(
             wanted.places,
             cast(row_number() over (
                 partition by wanted.record_id, wanted.link, wanted.places order by found.row_id
             ) as integer)
         ) as row_places,
-        count(found.fields) over (
-            partition by wanted.record_id, wanted.link, wanted.places, wanted.link_key
-        ) = 0 as is_missing
+        found.key_is_readable is not true as is_missing
     from (
         select
             reached.record_id, reached.file_id, reached.feed, reached.places, links.link, links.link_name,
-            unnest({{ link_keys('reached.fields', 'links.parent_fields') }}) as link_key
+            unnest({{ link_keys('parents.fields', 'links.parent_fields') }}) as link_key
         from reached
         inner join {{ ref('stg_feed_links') }} as links
             on reached.feed = links.feed and reached.link = links.parent_link
-        where reached.fields is not null
+        inner join {{ ref('int_parsed_records') }} as parents on reached.row_id = parents.record_id
+        where reached.is_readable
     ) as wanted
     left join copies on wanted.file_id = copies.file_id and wanted.link = copies.link
     left join linked_rows as found
@@ -47,17 +46,18 @@ reached as (
 )
 
 select
-    record_id,
-    link,
-    link_name,
-    places,
-    row_id,
-    is_missing,
+    reached.record_id,
+    reached.link,
+    reached.link_name,
+    reached.places,
+    reached.row_id,
+    reached.is_missing,
     [
         {{ field_entry(
             "link_name || '.' || entry.name", 'entry.value', 'entry.value_type', 'list_concat(places, entry.places)'
         ) }}
-        for entry in fields
+        for entry in found.fields
     ] as fields
 from reached
-where link <> ''
+left join {{ ref('int_parsed_records') }} as found on reached.row_id = found.record_id and reached.is_readable
+where reached.link <> ''

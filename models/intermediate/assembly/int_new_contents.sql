@@ -1,13 +1,4 @@
--- One row per distinct record that the rules have not seen: a plain line, or one that was linked or processed.
+-- One row per row of int_new_fields, without the fields. Most checks need no more.
 
-{{ config(materialized='view') }}
-
-select content_key, part_id, feed, caret_id, fields, fault
-from {{ ref('int_parsed_lines') }}
-where not needs_assembly
-
-union all
-
-select content_key, part_id, feed, caret_id, fields, fault
-from {{ ref('int_assembled_records') }}
-where is_new
+select content_key, part_id, feed, caret_id, fault
+from {{ ref('int_new_fields') }}

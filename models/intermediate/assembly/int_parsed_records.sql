@@ -1,7 +1,5 @@
 -- One row per pending line of a feed with links or a processor, be it of a main file or a linked one.
 
-{{ config(materialized='view') }}
-
 select
     lines.record_id,
     lines.part_id,

@@ -72,6 +72,7 @@ unit_tests:
     model: int_value_problems
     given:
       - {input: ref('int_event_fields'), rows: []}
+      - {input: ref('int_new_fields'), rows: []}
       - *three_lines
       - *part
       - {input: ref('int_field_settings'), rows: [{feed: shop, field: city, is_required: true}]}
@@ -111,10 +112,11 @@ unit_tests:
       - *part
       - {input: ref('int_field_settings'), rows: []}
       - {input: ref('int_cast_values'), rows: []}
-      - input: ref('int_new_contents')
+      - {input: ref('int_new_contents'), rows: []}
+      - input: ref('int_new_fields')
         format: sql
         rows: >
-          select null::uuid as content_key, 'shop' as feed, 1 as part_id,
+          select null::uuid as content_key, 1 as part_id, 520 as line_length,
               [
                   {'name': 'fits', 'value': repeat('é', 254), 'places': null},
                   {'name': 'long', 'value': repeat('x', 255), 'places': null}
@@ -157,6 +159,8 @@ unit_tests:
       - {input: ref('stg_feeds'), rows: [{feed: shop, kind: events, event_type: call}]}
       - {input: ref('stg_event_specs'), rows: [{event_type: call, field: minutes}, {event_type: visit, field: page}]}
       - input: ref('int_mapped_values')
-        rows: [{content_key: *one, field: event_type, value: Visit}, {content_key: *two, field: event_type, value: other}]
+        rows:
+          - {content_key: *one, feed: shop, field: event_type, value: Visit}
+          - {content_key: *two, feed: shop, field: event_type, value: other}
     expect:
       rows: [{content_key: *one, field: page}, {content_key: *three, field: minutes}]

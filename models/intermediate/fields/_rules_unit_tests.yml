@@ -1,11 +1,9 @@
 anchors:
   - &line 00000000-0000-0000-0000-000000000001
-  - &every_field_is_ruled
-    input: ref('int_feed_plans')
-    rows: [{feed: crm, rules_every_field: true, keeps_other_fields: true}]
   - &a_and_b
-    input: ref('int_new_contents')
+    input: ref('int_new_fields')
     rows: [{content_key: *line, feed: crm, fields: "[{field: a, value: x}, {field: b, value: y}]"}]
+  - &its_line {input: ref('int_new_contents'), rows: [{content_key: *line, feed: crm}]}
 
 unit_tests:
   - name: rename_and_delete_take_their_source_away_and_copy_leaves_it
@@ -31,8 +29,10 @@ unit_tests:
     model: int_ruled_values
     given:
       - *a_and_b
-      - *every_field_is_ruled
-      - {input: ref('int_field_settings'), rows: [{feed: crm, field: a, is_consumed: true}]}
+      - *its_line
+      - input: ref('int_feed_plans')
+        rows: [{feed: crm, rules_every_field: true, writers: "[{source_field: a, target_field: b}]"}]
+      - {input: ref('int_field_settings'), rows: [{feed: crm, field: a, is_consumed: true}, {feed: crm, field: b}]}
       - input: ref('stg_field_rules')
         rows:
           - {feed: crm, action: rename, source_field: a, target_field: b}
@@ -45,7 +45,9 @@ unit_tests:
     model: int_ruled_values
     given:
       - *a_and_b
-      - *every_field_is_ruled
+      - *its_line
+      - input: ref('int_feed_plans')
+        rows: [{feed: crm, rules_every_field: true, writers: "[{source_field: absent, target_field: b}]"}]
       - {input: ref('int_field_settings'), rows: []}
       - {input: ref('stg_field_rules'), rows: [{feed: crm, action: rename, source_field: absent, target_field: b}]}
     expect:
@@ -55,6 +57,7 @@ unit_tests:
     model: int_ruled_values
     given:
       - *a_and_b
+      - *its_line
       - {input: ref('int_feed_plans'), rows: [{feed: crm, rules_every_field: true, keeps_other_fields: false}]}
       - {input: ref('int_field_settings'), rows: [{feed: crm, field: a, is_spared: true}]}
       - {input: ref('stg_field_rules'), rows: []}

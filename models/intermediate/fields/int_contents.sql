@@ -5,10 +5,10 @@
 with ruled as (
     select
         content_key,
-        list(
-            { 'field': field, 'value': value, 'value_type': value_type, 'name': name, 'places': places }
-            order by value_position, rule_number, piece_position
-        ) as fields
+        {{ ordered_list(
+            "{ 'value': value, 'value_type': value_type, 'name': name, 'places': places }",
+            '(value_position, rule_number, piece_position)'
+        ) }} as entries
     from {{ ref('int_cast_values') }}
     -- Id fields are not attributes.
     where is_kept and not is_id
@@ -38,6 +38,9 @@ assembled as (
         parts.feed_fingerprint,
         feeds.mode,
         feeds.has_sum,
+        -- Whether an attribute could hold a value twice. The caret and CSV parsers alone never give it that.
+        feeds.kind in ('users', 'groups')
+        and (parts.format = 'jsonl' or parts.needs_assembly or ruled.entries is not null) as may_repeat,
         -- Under `pii: reject`, nothing of a line that is refused may be kept: no id, and no message that quotes it.
         feeds.rejects_pii and problems.problems is not null as is_masked,
         case
@@ -48,15 +51,19 @@ assembled as (
             nullif([problem for problem in problems.problems if problem.reason = 'pii'], []), problems.problems
         ) as problems,
         case when lines.fault is null and not is_masked then ids.why_id_ignored end as why_id_ignored,
+        [
+            {{ field_entry('entry.name', 'entry.value', 'entry.value_type', 'entry.places') }}
+            for entry in ruled.entries
+        ] as ruled_entries,
         case
             when problems.problems is not null then []
-            when feeds.rules_every_field or not feeds.keeps_other_fields then coalesce(ruled.fields, [])
+            when feeds.rules_every_field or not feeds.keeps_other_fields then coalesce(ruled_entries, [])
             when len(feeds.ruled_fields) = 0 then lines.fields
             else list_concat(
-                [entry for entry in lines.fields if not list_contains(feeds.ruled_fields, entry.field)], ruled.fields
+                [entry for entry in lines.fields if not list_contains(feeds.ruled_fields, entry.field)], ruled_entries
             )
         end as fields
-    from {{ ref('int_new_contents') }} as lines
+    from {{ ref('int_new_fields') }} as lines
     inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
     inner join {{ ref('int_feed_plans') }} as feeds on lines.feed = feeds.feed
     left join ruled on lines.content_key = ruled.content_key
@@ -73,7 +80,11 @@ select
     why_id_ignored,
     is_masked,
     -- Without sums or repeated values, a profile's only record is its state as it stands.
-    has_sum or list_unique([hash(entry.field, entry.value) for entry in fields]) < len(fields) as needs_folding,
+    case
+        when has_sum then true
+        when may_repeat then list_unique([hash(entry.field, entry.value) for entry in fields]) < len(fields)
+        else false
+    end as needs_folding,
     case when mode = 'changes' then {{ meaning_key('ids', 'fields') }} end as meaning_key
 from assembled
 {{ unless_stored('assembled', 'content_key') }}

@@ -1,7 +1,7 @@
 -- One row per new event and field that seeds/event_specs.csv lists for its type.
 
 with events as (
-    select lines.content_key, feeds.event_type
+    select lines.content_key, lines.feed, feeds.event_type
     from {{ ref('int_new_contents') }} as lines
     inner join {{ ref('stg_feeds') }} as feeds on lines.feed = feeds.feed
     where feeds.kind = 'events' and exists (select 1 from {{ ref('stg_event_specs') }})
@@ -10,7 +10,7 @@ with events as (
 written_types as (
     select content_key, min(value) as event_type
     from {{ ref('int_mapped_values') }}
-    where field = 'event_type'
+    where field = 'event_type' and feed in (select events.feed from events)
     group by content_key
 )
 

@@ -7,12 +7,25 @@ with field_settings as (
         bool_or(strategy = 'sum') as has_summed_field
     from {{ ref('int_field_settings') }}
     group by feed
+),
+
+-- The rules whose target may meet a delivered field that stays. A rule that makes a new field has no source.
+writers as (
+    select
+        feed,
+        list({ 'source_field': case when action <> 'new' then source_field end, 'target_field': target_field })
+            as writers
+    from {{ ref('stg_field_rules') }}
+    where action in ('new', 'copy') or target_field <> source_field
+    group by feed
 )
 
 select
     feeds.*,
     coalesce(field_settings.ruled_fields, []) as ruled_fields,
+    writers.writers,
     coalesce(feeds.strategy = 'sum' or feeds.kind = 'consent' or feeds.rejects_pii, false) as rules_every_field,
     coalesce(feeds.strategy = 'sum' or field_settings.has_summed_field, false) as has_sum
 from {{ ref('stg_feeds') }} as feeds
 left join field_settings on feeds.feed = field_settings.feed
+left join writers on feeds.feed = writers.feed

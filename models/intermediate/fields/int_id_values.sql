@@ -33,7 +33,7 @@ select
     case
         when lower(id_value) in (select blocked.id_value from {{ ref('stg_blocked_ids') }} as blocked)
             then concat('The ', id_type, ' ', {{ excerpt('id_value') }}, ' is in seeds/blocked_ids.csv.')
-        when pattern is not null and not {{ is_shaped('id_value', 'pattern') }}
+        when not {{ fits_id_pattern('id_value', 'pattern', ref('stg_feed_ids')) }}
             then concat('The ', id_type, ' ', {{ excerpt('id_value') }}, ' does not fit seeds/id_types.csv.')
     end as why_ignored
 from cleaned

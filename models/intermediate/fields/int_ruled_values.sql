@@ -1,73 +1,73 @@
 -- One row per value of a ruled field of a new line, after the rules' actions, with what is still to be done to it.
+-- Each rule reads the line as it was delivered, or as its processor left it. Without its source field, it does nothing.
 
 {{ config(materialized='view') }}
 
-with entries as (
+with lines as (
     select
         lines.content_key,
         lines.feed,
-        feeds.ruled_fields,
-        feeds.rules_every_field,
         feeds.keeps_other_fields,
-        unnest(lines.fields) as entry,
-        generate_subscripts(lines.fields, 1) as value_position
-    from {{ ref('int_new_contents') }} as lines
+        [
+            writer.target_field for writer in feeds.writers
+            if writer.source_field is null or list_contains([entry.field for entry in lines.fields], writer.source_field)
+        ] as written_fields,
+        case
+            when feeds.rules_every_field then lines.fields
+            else [entry for entry in lines.fields if list_contains(feeds.ruled_fields, entry.field)]
+        end as entries
+    from {{ ref('int_new_fields') }} as lines
     inner join {{ ref('int_feed_plans') }} as feeds on lines.feed = feeds.feed
     where feeds.rules_every_field or len(feeds.ruled_fields) > 0
 ),
 
 delivered as (
-    select
-        content_key, feed, keeps_other_fields, value_position,
-        entry.field, entry.name, entry.value, entry.value_type, entry.places
-    from entries
-    where rules_every_field or list_contains(ruled_fields, entry.field)
+    select * exclude (entries), unnest(entries) as entry, generate_subscripts(entries, 1) as value_position
+    from lines
 ),
 
--- Each rule reads the line as it was delivered, or as its processor left it.
--- If its source field is absent, it does nothing.
-written as (
-    select
-        delivered.content_key, delivered.value_position, delivered.value, delivered.value_type, delivered.places,
-        rules.*
-    from delivered
-    inner join {{ ref('stg_field_rules') }} as rules
-        on delivered.feed = rules.feed and delivered.field = rules.source_field
-    where rules.action <> 'delete'
+-- A delivered field is used once by each of its rules. Unless one of them takes it away, it also stays.
+uses as (
+    select * from {{ ref('stg_field_rules') }}
+    where action <> 'new'
 
-    union all
+    union all by name
 
-    select
-        lines.content_key, 0 as value_position, rules.constant as value, 'string' as value_type,
-        null as places, rules.*
-    from {{ ref('int_new_contents') }} as lines
-    inner join {{ ref('stg_field_rules') }} as rules on lines.feed = rules.feed
-    where rules.action = 'new'
-),
-
--- A delivered field stays unless a rule takes it away or writes a field of its name.
-untouched as (
-    select delivered.*, delivered.keeps_other_fields or settings.is_spared is true as is_kept
-    from delivered
-    left join {{ ref('int_field_settings') }} as settings
-        on delivered.feed = settings.feed and delivered.field = settings.field
-    anti join written on delivered.content_key = written.content_key and delivered.field = written.target_field
-    where settings.is_consumed is not true
+    select feed, field as source_field, is_spared
+    from {{ ref('int_field_settings') }}
+    where is_consumed is not true
 )
 
 select
-    content_key, feed, target_field as field, target_name as name, value_position, value, value_type, true as is_kept,
+    delivered.content_key,
+    delivered.feed,
+    coalesce(uses.target_field, delivered.entry.field) as field,
+    coalesce(uses.target_name, delivered.entry.name) as name,
+    delivered.value_position,
+    delivered.entry.value,
+    delivered.entry.value_type,
+    uses.action is not null or delivered.keeps_other_fields or uses.is_spared is true as is_kept,
     -- A value stays in as many rows as its new name has room for.
     case
-        when len(string_split(target_field, '.')) = len(string_split(source_field, '.')) then places
-        else list_slice([place for place in places if place > 0], 1, len(string_split(target_field, '.')) - 1)
+        when delivered.entry.places is null or uses.action is null then delivered.entry.places
+        when len(string_split(uses.target_field, '.')) = len(string_split(uses.source_field, '.'))
+            then delivered.entry.places
+        else list_slice(
+            [place for place in delivered.entry.places if place > 0], 1, len(string_split(uses.target_field, '.')) - 1
+        )
     end as places,
-    rule_number, split_on, mapping, cast_to, date_format
-from written
+    uses.rule_number, uses.split_on, uses.mapping, uses.cast_to, uses.date_format
+from delivered
+left join uses on delivered.feed = uses.feed and delivered.entry.field = uses.source_field
+-- What a rule writes replaces a delivered field of the same name.
+where coalesce(uses.action <> 'delete', list_contains(delivered.written_fields, delivered.entry.field) is not true)
 
 union all
 
 select
-    content_key, feed, field, name, value_position, value, value_type, is_kept, places,
-    null as rule_number, null as split_on, null as mapping, null as cast_to, null as date_format
-from untouched
+    lines.content_key, lines.feed, rules.target_field as field, rules.target_name as name, 0 as value_position,
+    rules.constant as value, 'string' as value_type, true as is_kept, null as places,
+    rules.rule_number, rules.split_on, rules.mapping, rules.cast_to, rules.date_format
+from {{ ref('int_new_contents') }} as lines
+inner join {{ ref('stg_field_rules') }} as rules on lines.feed = rules.feed
+where rules.action = 'new'

@@ -35,7 +35,7 @@ members as (
         content_key,
         line_place,
         {{ json_path('member_name', 'places') }} as path,
-        list({{ json_scalar('value', 'value_type') }} order by value_position) as items
+        {{ ordered_list(json_scalar('value', 'value_type'), 'value_position') }} as items
     from named
     group by content_key, line_place, path
 ),

@@ -135,13 +135,12 @@ unit_tests:
     given:
       - input: ref('int_csv_lines')
         rows:
-          - {part_id: 1, fields: "[{field: a, value: n/a}, {field: b, value: N/A}]"}
-          - {part_id: 1, excess: length}
-          - {part_id: 1, field_count: 2001}
+          - {feed: crm, fields: "[{field: a, value: n/a}, {field: b, value: N/A}]"}
+          - {feed: crm, excess: length}
+          - {feed: crm, field_count: 2001}
       - {input: ref('int_caret_lines'), rows: []}
-      - {input: ref('int_json_lines'), rows: [{part_id: 1, is_too_deep: true}]}
-      - {input: ref('int_pending_parts'), rows: [{part_id: 1, feed: crm}]}
-      - {input: ref('stg_feeds'), rows: [{feed: crm, null_values: "[n/a]"}]}
+      - {input: ref('int_json_lines'), rows: [{feed: crm, is_too_deep: true}]}
+      - {input: ref('int_feed_plans'), rows: [{feed: crm, null_values: "[n/a]"}]}
     expect:
       rows:
         - {fields: "[{field: a, value: NULL}, {field: b, value: N/A}]", fault: null}

@@ -1,5 +1,5 @@
 -- One row per new caret line, ID^name:value;name:value,value, as an id and fields.
--- macros/caret_grammar.sql has the patterns. Only text that holds a quote is split by them: string_split is faster.
+-- macros/caret_grammar.sql has the patterns. Most lines are plain, and string_split reads those faster.
 
 {{ config(materialized='view') }}
 
@@ -7,11 +7,14 @@ with lines as (
     select
         content_key,
         part_id,
+        feed,
+        line_length,
         excess,
         line,
         split_part(line, '^', 1) as id_text,
         substr(line, strpos(line, '^') + 1) as body,
-        {{ is_shaped('line', literal(caret_pattern('line'))) }} as is_well_formed
+        excess is null and {{ is_shaped('line', literal(caret_pattern('plain_line'))) }} as is_plain,
+        case when is_plain then true else {{ is_shaped('line', literal(caret_pattern('line'))) }} end as is_well_formed
     from {{ ref('int_new_lines') }}
     where format = 'caret'
 ),
@@ -20,6 +23,7 @@ pairs as (
     select
         *,
         case
+            when is_plain then string_split(body, ';')
             when not is_well_formed or excess is not null then []
             when contains(body, '"') then {{ regex_captures('body', caret_pattern('pair')) }}
             else list_filter(string_split(body, ';'), lambda pair: contains(pair, ':'))
@@ -27,54 +31,51 @@ pairs as (
     from lines
 ),
 
--- A name ends at the first colon of its pair.
-names_and_texts as (
+named_texts as (
     select
         *,
-        [{{ trimmed('name') }} for name in [split_part(pair, ':', 1) for pair in pairs]] as names,
         [
-            case
-                when contains(text, '"') then {{ regex_captures("',' || text", caret_pattern('value_after_comma')) }}
-                else string_split(text, ',')
-            end
-            for text in [substr(pair, strpos(pair, ':') + 1) for pair in pairs]
-        ] as texts
+            { 'name': {{ caret_name('pair', 'is_plain') }}, 'text': substr(pair, strpos(pair, ':') + 1) }
+            for pair in pairs
+        ] as attributes
     from pairs
 ),
 
-split_values as (
+entries as (
     select
         *,
-        list_sort(flatten([
-            [
-                {
-                    'field': lower(names[place]),
-                    'value': {{ unquoted('text') }},
-                    'value_type': 'string',
-                    'name': names[place],
-                    'places': {{ no_places() }}
-                }
-                for text in texts[place]
-            ]
-            for place in generate_series(1, len(names))
-        ])) as entries
-    from names_and_texts
+        flatten([
+            [{{ field_entry('attribute.name', 'text') }} for text in {{ caret_values('attribute.text', 'is_plain') }}]
+            for attribute in attributes
+        ]) as entries,
+        list_unique([hash(lower(attribute.name)) for attribute in attributes]) < len(attributes) as repeats_a_name
+    from named_texts
+),
+
+sorted_entries as (
+    select *, case when repeats_a_name then list_sort(entries) end as sorted
+    from entries
 )
 
 select
     content_key,
     part_id,
+    feed,
+    line_length,
     excess,
     len(pairs) as field_count,
     case when contains(line, '^') and not contains(id_text, '"') then {{ trimmed('id_text') }} end as caret_id,
-    -- Entries are sorted, empty ones last. A repeated value counts once, and an empty one only if it stands alone.
-    [
-        entries[place] for place in generate_series(1, len(entries))
-        if (
-            place = 1
-            or entries[place].field <> entries[place - 1].field
-            or entries[place].value <> entries[place - 1].value
-        )
-    ] as fields,
+    -- Sorted, the empty values of a name come last. One counts only if it stands alone, and any other counts once.
+    case
+        when not repeats_a_name then entries
+        else [
+            sorted[place] for place in generate_series(1, len(sorted))
+            if (
+                place = 1
+                or sorted[place].field <> sorted[place - 1].field
+                or sorted[place].value <> sorted[place - 1].value
+            )
+        ]
+    end as fields,
     case when not is_well_formed then {{ caret_fault('line', 'id_text', 'body') }} end as fault
-from split_values
+from sorted_entries

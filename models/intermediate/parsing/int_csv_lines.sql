@@ -6,6 +6,8 @@ with lines as (
     select
         lines.content_key,
         lines.part_id,
+        lines.feed,
+        lines.line_length,
         lines.excess,
         parts.header,
         lines.line = parts.header_line as repeats_header,
@@ -37,6 +39,8 @@ named as (
 select
     content_key,
     part_id,
+    feed,
+    line_length,
     excess,
     len(cells) as field_count,
     -- The fields of a malformed record are a best guess. They serve only to tell whose record it was.

@@ -1,11 +1,11 @@
 -- One row per new JSON line, as fields. An array is several values; nested fields are named with dots.
 
-{{ config(materialized='view') }}
-
 with lines as (
     select
         content_key,
         part_id,
+        feed,
+        line_length,
         excess,
         line,
         json_valid(line) and starts_with(ltrim(line, concat(' ', chr(9))), '{') as is_object,
@@ -43,7 +43,7 @@ fields as (
     select
         content_key,
         count(distinct name) as field_count,
-        list({{ field_entry('name', 'value', 'value_type', 'places') }} order by leaf_position) as fields
+        {{ ordered_list(field_entry('name', 'value', 'value_type', 'places'), 'leaf_position') }} as fields
     from leaves
     group by content_key
 )
@@ -51,6 +51,8 @@ fields as (
 select
     lines.content_key,
     lines.part_id,
+    lines.feed,
+    lines.line_length,
     lines.excess,
     lines.is_too_deep,
     fields.field_count,

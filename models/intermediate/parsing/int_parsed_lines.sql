@@ -1,4 +1,7 @@
 -- One row per new line, whatever its format: its fields, or why it cannot be read.
+-- It is a view, because parsing caret and CSV lines for each reader costs less than storing their fields.
+
+{{ config(materialized='view') }}
 
 with caret_lines as (
     select
@@ -9,8 +12,7 @@ with caret_lines as (
             else list_prepend({{ field_entry('feeds.own_id_field', 'lines.caret_id') }}, lines.fields)
         end as fields
     from {{ ref('int_caret_lines') }} as lines
-    inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
-    inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed
+    inner join {{ ref('int_feed_plans') }} as feeds on lines.feed = feeds.feed
 ),
 
 parsed as (
@@ -24,8 +26,9 @@ parsed as (
 select
     parsed.content_key,
     parsed.part_id,
-    parts.feed,
-    parts.needs_assembly,
+    parsed.feed,
+    parsed.line_length,
+    feeds.needs_assembly,
     parsed.caret_id,
     case
         when len(feeds.null_values) = 0 then parsed.fields
@@ -45,5 +48,4 @@ select
         when parsed.fault is not null then { 'reason': 'malformed_line', 'message': parsed.fault }
     end as fault
 from parsed
-inner join {{ ref('int_pending_parts') }} as parts on parsed.part_id = parts.part_id
-inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed
+inner join {{ ref('int_feed_plans') }} as feeds on parsed.feed = feeds.feed

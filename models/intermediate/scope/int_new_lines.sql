@@ -16,7 +16,9 @@ first_lines as (
 select
     first_lines.content_key,
     parts.part_id,
+    parts.feed,
     parts.format,
+    strlen(lines.line) as line_length,
     lines.cells,
     -- The loaders keep only the start of a line that is too long or too wide, and add which it was.
     case

@@ -1,13 +1,16 @@
+anchors:
+  - &fold {fold_key: 00000000-0000-0000-0000-000000000001, field: a, needs_folding: false}
+
 unit_tests:
   - name: set_replaces_and_an_empty_field_keeps
     model: int_folded_values
     given:
       - input: ref('int_new_fold_values')
         rows:
-          - {step: 1, strategy: set, value: old}
-          - {step: 2, strategy: set, value: new}
-          - {step: 2, strategy: set, value: newer}
-          - {step: 3, strategy: set, value: null}
+          - {<<: *fold, step: 1, strategy: set, value: old}
+          - {<<: *fold, step: 2, strategy: set, value: new}
+          - {<<: *fold, step: 2, strategy: set, value: newer}
+          - {<<: *fold, step: 3, strategy: set, value: null}
     expect:
       rows: [{value: new}, {value: newer}]
 
@@ -16,10 +19,10 @@ unit_tests:
     given:
       - input: ref('int_new_fold_values')
         rows:
-          - {field: replaced, step: 1, strategy: set, value: old}
-          - {field: replaced, step: 2, strategy: set_or_clear, value: new}
-          - {field: cleared, step: 1, strategy: set, value: old}
-          - {field: cleared, step: 2, strategy: set_or_clear, value: null}
+          - {<<: *fold, field: replaced, step: 1, strategy: set, value: old}
+          - {<<: *fold, field: replaced, step: 2, strategy: set_or_clear, value: new}
+          - {<<: *fold, field: cleared, step: 1, strategy: set, value: old}
+          - {<<: *fold, field: cleared, step: 2, strategy: set_or_clear, value: null}
     expect:
       rows: [{field: replaced, value: new}]
 
@@ -28,12 +31,12 @@ unit_tests:
     given:
       - input: ref('int_new_fold_values')
         rows:
-          - {field: held, step: 1, strategy: add, value: first}
-          - {field: held, step: 2, strategy: set_if_empty, value: second}
-          - {field: cleared, step: 1, strategy: set, value: first}
-          - {field: cleared, step: 2, strategy: set_or_clear, value: null}
-          - {field: cleared, step: 3, strategy: set_if_empty, value: second}
-          - {field: cleared, step: 4, strategy: set_if_empty, value: third}
+          - {<<: *fold, field: held, step: 1, strategy: add, value: first}
+          - {<<: *fold, field: held, step: 2, strategy: set_if_empty, value: second}
+          - {<<: *fold, field: cleared, step: 1, strategy: set, value: first}
+          - {<<: *fold, field: cleared, step: 2, strategy: set_or_clear, value: null}
+          - {<<: *fold, field: cleared, step: 3, strategy: set_if_empty, value: second}
+          - {<<: *fold, field: cleared, step: 4, strategy: set_if_empty, value: third}
     expect:
       rows: [{field: held, value: first}, {field: cleared, value: second}]
 
@@ -42,10 +45,10 @@ unit_tests:
     given:
       - input: ref('int_new_fold_values')
         rows:
-          - {step: 1, strategy: set, value: x}
-          - {step: 2, strategy: add, value: x}
-          - {step: 2, strategy: add, value: y}
-          - {step: 3, strategy: add, value: null}
+          - {<<: *fold, step: 1, strategy: set, value: x}
+          - {<<: *fold, step: 2, strategy: add, value: x}
+          - {<<: *fold, step: 2, strategy: add, value: y}
+          - {<<: *fold, step: 3, strategy: add, value: null}
     expect:
       rows: [{value: x}, {value: y}]
 
@@ -54,14 +57,14 @@ unit_tests:
     given:
       - input: ref('int_new_fold_values')
         rows:
-          - {field: whole, step: 1, strategy: set, value: "10"}
-          - {field: whole, step: 1, strategy: set, value: no number}
-          - {field: whole, step: 2, strategy: sum, value: "5"}
-          - {field: whole, step: 2, strategy: sum, value: "5"}
-          - {field: broken, step: 1, strategy: sum, value: "0.1"}
-          - {field: broken, step: 2, strategy: sum, value: "0.2"}
-          - {field: even, step: 1, strategy: sum, value: "0.5"}
-          - {field: even, step: 2, strategy: sum, value: "-0.5"}
+          - {<<: *fold, field: whole, step: 1, strategy: set, value: "10"}
+          - {<<: *fold, field: whole, step: 1, strategy: set, value: no number}
+          - {<<: *fold, field: whole, step: 2, strategy: sum, value: "5"}
+          - {<<: *fold, field: whole, step: 2, strategy: sum, value: "5"}
+          - {<<: *fold, field: broken, step: 1, strategy: sum, value: "0.1"}
+          - {<<: *fold, field: broken, step: 2, strategy: sum, value: "0.2"}
+          - {<<: *fold, field: even, step: 1, strategy: sum, value: "0.5"}
+          - {<<: *fold, field: even, step: 2, strategy: sum, value: "-0.5"}
     expect:
       rows:
         - {field: whole, value: "20", value_type: integer}

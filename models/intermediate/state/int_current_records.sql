@@ -30,10 +30,14 @@ changed_lines as (
 ),
 
 -- A line is the user's whole view, so it replaces earlier lines instead of merging with them.
-last_lines as (
+whole_views as not materialized (
     select * from records
     where is_accepted and (mode = 'replace' or (mode = 'snapshot' and deliveries_ago = 0))
-    qualify row_number() over (partition by feed, user_key order by apply_order desc) = 1
+),
+
+last_lines as (
+    select * from whole_views
+    where apply_order in (select max(others.apply_order) from whole_views as others group by others.feed, others.user_key)
 ),
 
 rejected_users as (

@@ -20,6 +20,7 @@ steps as (
         records.kind,
         records.feed,
         records.content_key,
+        records.needs_folding,
         row_number() over (partition by records.profile_key order by records.apply_order) as step
     from records
     semi join profiles_to_fold on records.profile_key = profiles_to_fold.profile_key

@@ -2,14 +2,30 @@
 
 {{ config(materialized='view') }}
 
--- `set` with a value, and `set_or_clear` with or without, replace all that came before.
-with since_last_replacement as (
-    select *
-    from {{ ref('int_new_fold_values') }}
+with changes as not materialized (
+    select * from {{ ref('int_new_fold_values') }}
     where value is not null or strategy = 'set_or_clear'
-    qualify
-        step >= max(case when strategy in ('set', 'set_or_clear') then step else 0 end)
-            over (partition by fold_key, field)
+),
+
+-- `set` with a value, and `set_or_clear` with or without, replace all that came before.
+spans as (
+    select
+        fold_key,
+        field,
+        greatest(min(step), max(case when strategy in ('set', 'set_or_clear') then step else 0 end)) as first_step,
+        max(step) as last_step
+    from changes
+    group by fold_key, field
+),
+
+since_last_replacement as (
+    select
+        changes.fold_key, changes.field, changes.value, changes.value_type, changes.step, changes.strategy,
+        -- Most attributes are left with the values of one line, as they stand.
+        spans.first_step = spans.last_step and not changes.needs_folding as is_settled
+    from changes
+    inner join spans on changes.fold_key = spans.fold_key and changes.field = spans.field
+    where changes.step >= spans.first_step and changes.value is not null
 ),
 
 -- `set_if_empty` counts only as the first step that brings a value. `add` always counts.
@@ -18,7 +34,7 @@ applied as (
         *,
         step <= max(case when strategy = 'sum' then step else 0 end) over attribute as is_summed
     from since_last_replacement
-    where value is not null
+    where is_settled is not true
     window attribute as (partition by fold_key, field)
     qualify strategy <> 'set_if_empty' or step = min(step) over attribute
 ),
@@ -63,6 +79,12 @@ remaining as (
         step
     from sums
 )
+
+select fold_key, field, value, value_type, step as first_step
+from since_last_replacement
+where is_settled
+
+union all
 
 select fold_key, field, value, min(value_type) as value_type, min(step) as first_step
 from remaining

@@ -7,7 +7,7 @@
 
 select
     folded.fold_key,
-    list({{ field_entry('folded.field', 'folded.value', 'folded.value_type') }}) as fields,
+    list({ 'field': folded.field, 'value': folded.value, 'value_type': folded.value_type }) as fields,
     -- For each entry of fields, the first step that went into it.
     list(folded.first_step) as first_steps
 from {{ ref('int_folded_values') }} as folded

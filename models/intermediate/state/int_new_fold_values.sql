@@ -7,7 +7,7 @@ with stored as (
 ),
 
 steps as (
-    select distinct steps.fold_key, steps.step, steps.feed, steps.content_key
+    select distinct steps.fold_key, steps.step, steps.feed, steps.content_key, steps.needs_folding
     from {{ ref('int_fold_steps') }} as steps
     anti join stored on steps.fold_key = stored.fold_key
 ),
@@ -21,6 +21,7 @@ entries as (
 select
     entries.fold_key,
     entries.step,
+    entries.needs_folding,
     entries.value_position,
     entries.entry.field,
     entries.entry.value,
