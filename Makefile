@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: run test test-slow lint azurite
+.PHONY: run test test-slow lint bench azurite
 
 # Import the sample shop, and show some of its profiles.
 run: .venv/has-firstparty
@@ -24,6 +24,10 @@ lint: .venv/has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	FIRSTPARTY_WAREHOUSE=:memory: $(BIN)/sqlfluff lint models tests/dbt/*.sql
+
+# About half an hour. For a part of it: make bench BENCH="csv orders"
+bench: .venv/has-bench
+	$(BIN)/python benchmarks/run.py $(BENCH)
 
 # The emulator of Azure Blob Storage, whose tests are skipped without it. It needs npm.
 azurite: | $(BIN)/pip

@@ -1,7 +1,6 @@
 """Times the import of many small S3 files against a plain boto3 loop: python benchmarks/small_files.py"""
 
 import os
-import random
 import socket
 import subprocess
 import sys
@@ -9,12 +8,16 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import boto3
 import click
-from first_load import FEEDS, measure, user_line
+import data
+import yaml
+from agreement import require_equal
+from measuring import CARET_USERS, measure, rows
 
 LINES_PER_FILE = 10
 
@@ -60,19 +63,22 @@ def download(s3: Any, folder: Path) -> float:
 @click.option("--files", "file_count", default=5000, show_default=True)
 def main(file_count: int) -> None:
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as downloads, s3_server() as s3:
-        folder, chance = Path(scratch), random.Random(1)
+        folder = Path(scratch)
         measure(folder, "firstparty", "init", ".", "--empty")
-        (folder / "feeds.yml").write_text(FEEDS.replace("drop/", "'s3://drop/'"))
+        (folder / "feeds.yml").write_text(
+            yaml.safe_dump({"feeds": {"users": CARET_USERS | {"sources": ["s3://drop/"]}}})
+        )
         s3.create_bucket(Bucket="drop")
         measure(folder, "firstparty", "run")  # so that dbt has parsed the project
         fixed = measure(folder, "firstparty", "run").seconds
-        for number in range(file_count):
-            lines = [user_line(number * LINES_PER_FILE + line, chance) for line in range(LINES_PER_FILE)]
-            s3.put_object(Bucket="drop", Key=f"users_{number:05}.txt", Body="".join(lines).encode())
+        data.users(folder / "users.txt", file_count * LINES_PER_FILE)
+        with (folder / "users.txt").open("rb") as lines:
+            for number in range(file_count):
+                s3.put_object(Bucket="drop", Key=f"users_{number:05}.txt", Body=b"".join(islice(lines, LINES_PER_FILE)))
 
         plain, whole = download(s3, Path(downloads)), measure(folder, "firstparty", "run").seconds
-        check = f"select if(count(*) = {file_count * LINES_PER_FILE}, 0, error('profiles are missing')) from profiles"
-        measure(folder, "firstparty", "query", check)
+        profiles = rows(folder / "warehouse.duckdb", "select count(*) from profiles")
+        require_equal("profiles", profiles, [(file_count * LINES_PER_FILE,)])
         click.echo(f"{file_count:,} files of {LINES_PER_FILE} lines, {os.cpu_count()} cores")
         click.echo(f"boto3 loop                 {plain:5.1f} s")
         click.echo(f"firstparty run, no files   {fixed:5.1f} s")

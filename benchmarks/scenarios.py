@@ -1,0 +1,184 @@
+"""The work that is timed. Each scenario checks what the warehouse holds afterwards."""
+
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import data
+import duckdb
+from agreement import digest, require_equal
+from bench import Bench, Figure
+from measuring import CARET_USERS, Cost, Project, rows
+
+SNAPSHOT = CARET_USERS | {"mode": "snapshot"}
+BY_CUSTOMER = {"ids": {"customer_id": "customer"}}
+CSV_RULES = """\
+crm,keep,Name,,,,,,,
+crm,keep,City,,,,,,,
+crm,keep,Country,,,,,,,
+crm,keep,Tier,,,,tiers,,,
+crm,keep,Age,,,,,integer,,
+crm,keep,Balance,,,,,float,,
+crm,keep,Member,,,,,bool,,
+crm,keep,Joined,,,,,date,dd/MM/yyyy,
+"""
+CSV_MAPPINGS = "tiers,B,basic,\ntiers,S,silver,\ntiers,G,gold,\n"
+
+
+def one_million(bench: Bench) -> None:
+    project = bench.project({"users": SNAPSHOT})
+    bench.add(Figure("No files, in a new project", project.cold_start))
+    first = _first_load(bench, project, 1, target=7)
+    _peers(bench, project.file("users"), 1)
+    bench.record("1M users: nothing new", project.run(), 1)
+    days = []
+    for day in range(1, 10):
+        data.users(project.file("users", day), bench.million, day)
+        if day == 1:
+            bench.record("1M users: dry run of the second snapshot", project.run("--dry-run"), 1)
+        days.append(project.run())
+    _check(project, bench.expected(project.file("users", 9)))
+    bench.record("1M users: second snapshot", days[0], 1)
+    bench.add(Figure("1M users: tenth snapshot", days[-1], days[-1].seconds / days[0].seconds, "x second", 1.25))
+
+    project = bench.project({"users": SNAPSHOT})
+    data.users(project.file("users"), 10 * bench.million)
+    cost = project.run()
+    _check(project, bench.expected(project.file("users")))
+    bench.add(Figure("10M users: first load", cost, cost.seconds / first.seconds, "x 1M", 10))
+
+
+def five_million(bench: Bench) -> None:
+    project, count = bench.project({"users": SNAPSHOT, "sign_ups": CARET_USERS}), 5 * bench.million
+    first = _first_load(bench, project, 5, target=4)
+    dlt = _peers(bench, project.file("users"), 5)
+    bench.add(Figure("5M users: first load, against dlt", Cost(first.seconds, 0), first.seconds / dlt, "x dlt", 0.2))
+    _queries(bench, project, count)
+
+    data.users(project.file("users", 1), count, day=1)
+    bench.record("5M users: next snapshot, 4% different", project.run(), 5, target=2.5)
+    expected = bench.expected(project.file("users", 1))
+    _check(project, expected)
+
+    data.users(project.file("sign_ups", 2), bench.million // 100, first=count)
+    bench.record("5M users: 10,000 more lines", project.run(), 5, target=1.3)
+    _check(project, expected + bench.expected(project.file("sign_ups", 2)))
+
+
+def two_feeds(bench: Bench) -> None:
+    project = bench.project({"users": SNAPSHOT, "interests": SNAPSHOT})
+    data.users(project.file("users"), bench.million)
+    project.run()
+    data.interests(project.file("interests"), bench.million)
+    bench.record("1M users: a second feed on all", project.run(), 1, target=13)
+    _check_both(bench, project, 0)
+
+    data.users(project.file("users", 1), bench.million, day=1)
+    data.interests(project.file("interests", 1), bench.million, day=1)
+    bench.record("1M users: the next day of both feeds", project.run(), 1, target=7)
+    _check_both(bench, project, 1)
+
+
+def little_memory(bench: Bench) -> None:
+    project = bench.project({"users": SNAPSHOT, "interests": SNAPSHOT})
+    data.users(project.file("users"), 5 * bench.million)
+    cost = project.run(FIRSTPARTY_MEMORY_LIMIT="2GB")
+    bench.add(Figure("5M users, limit of 2GB: first load", cost, cost.peak_bytes / 1e9, "GB", 3))
+    data.interests(project.file("interests"), 5 * bench.million)
+    bench.record("5M users, limit of 2GB: a second feed on all", project.run(FIRSTPARTY_MEMORY_LIMIT="2GB"), 5)
+    _check_both(bench, project, 0)
+
+
+def csv(bench: Bench) -> None:
+    feed = {"kind": "users", "ids": {"customer_id": "Customer ID", "email": "Email"}}
+    project = bench.project({"crm": feed}, field_rules=CSV_RULES, value_mappings=CSV_MAPPINGS)
+    data.customers(file := project.file("crm", name="customers.csv"), bench.million)
+    bench.record("1M CSV rows with rules and two ids", project.run(), 1, target=12)
+    totals = "select count(email), sum(age), round(sum(balance)), sum(epoch(joined)), count_if(member)"
+    _same(
+        project,
+        f"{totals}, count_if(tier = 'gold') from profiles",
+        f"{totals}, count_if(tier = 'G') from read_csv(?, dateformat = '%d/%m/%Y')",
+        file,
+    )
+
+
+def transactions(bench: Bench) -> None:
+    project = bench.project({"sales": {"kind": "transactions"} | BY_CUSTOMER})
+    data.transactions(file := project.file("sales", name="sales.csv"), bench.million, "2026-01-01")
+    bench.record("1M transactions", project.run(), 1, target=9)
+    _same(
+        project,
+        "select count(*), count(distinct profile_id), round(sum(txn_price * txn_qty)) from transactions",
+        "select count(*), count(distinct customer), round(sum(txn_price * txn_qty)) from read_csv(?)",
+        file,
+    )
+
+
+def orders(bench: Bench) -> None:
+    links = {"lines": {"files": "lines_*.csv", "keys": {"order_id": "order_id"}}}
+    project = bench.project({"shop": {"kind": "orders", "files": "orders_*.csv", "links": links} | BY_CUSTOMER})
+    data.orders(project.file("shop", name="orders_1.csv"), bench.million // 4)
+    data.order_lines(file := project.file("shop", name="lines_1.csv"), bench.million)
+    bench.record("250,000 orders with 1M linked lines", project.run(), 1, target=12)
+    totals = "select count(*), count(distinct order_id), round(sum(quantity * unit_price))"
+    _same(project, f"{totals} from order_lines", f"{totals} from read_csv(?)", file)
+
+
+def _first_load(bench: Bench, project: Project, millions: int, target: float) -> Cost:
+    data.users(project.file("users"), millions * bench.million)
+    bench.baseline(millions)
+    bench.record(f"{millions}M users: first load", cost := project.run(), millions, target)
+    _check(project, bench.expected(project.file("users")))
+    return cost
+
+
+def _peers(bench: Bench, file: Path, millions: int) -> float:
+    """Returns the seconds of the last one, dlt."""
+    expected = bench.expected(file)
+    for name in ["Polars", "dlt"]:
+        cost, output = bench.peer(name, file)
+        require_equal(name, digest(name, output), expected)
+        bench.record(f"{millions}M users: {name}", cost, millions)
+    return cost.seconds
+
+
+def _queries(bench: Bench, project: Project, count: int) -> None:
+    """Each is the median of three, on a connection of its own."""
+
+    def seconds(query: str) -> float:
+        with duckdb.connect(project.warehouse, read_only=True) as connection:
+            started = time.perf_counter()
+            require_equal(query, bool(connection.execute(query).fetchall()), True)
+            return time.perf_counter() - started
+
+    scan = None
+    for work, query in {
+        "scan of profile_attributes": "select max(profile_id), max(attribute), max(value) from profile_attributes",
+        "one person by id": f"select * from profiles where customer_id = 'U{count // 2:011}'",
+        "a count by attribute": "select tier, count(*) from profiles group by tier",
+    }.items():
+        cost = Cost(statistics.median(seconds(query) for _ in range(3)), 0)
+        bench.add(Figure(f"5M users: {work}", cost, scan and cost.seconds / scan, "x scan", scan and 0.1))
+        scan = scan or cost.seconds
+
+
+def _check(project: Project, expected: int) -> None:
+    require_equal("firstparty", digest("firstparty", project.warehouse), expected)
+
+
+def _check_both(bench: Bench, project: Project, day: int) -> None:
+    """The second feed comes later, so its `tier` wins."""
+    users = bench.expected(project.file("users", day), "attribute <> 'tier'")
+    _check(project, users + bench.expected(project.file("interests", day)))
+
+
+def _same(project: Project, of_warehouse: str, of_file: str, file: Path) -> None:
+    require_equal(of_warehouse, rows(project.warehouse, of_warehouse), duckdb.execute(of_file, [str(file)]).fetchall())
+
+
+SCENARIOS: dict[str, Callable[[Bench], None]] = {
+    scenario.__name__: scenario
+    for scenario in [one_million, five_million, two_feeds, csv, transactions, orders, little_memory]
+}
