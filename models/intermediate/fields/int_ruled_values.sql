@@ -10,7 +10,8 @@ with lines as (
         feeds.keeps_other_fields,
         [
             writer.target_field for writer in feeds.writers
-            if writer.source_field is null or list_contains([entry.field for entry in lines.fields], writer.source_field)
+            if writer.source_field is null
+            or list_contains([entry.field for entry in lines.fields], writer.source_field)
         ] as written_fields,
         case
             when feeds.rules_every_field then lines.fields

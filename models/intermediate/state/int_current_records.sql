@@ -37,7 +37,10 @@ whole_views as not materialized (
 
 last_lines as (
     select * from whole_views
-    where apply_order in (select max(others.apply_order) from whole_views as others group by others.feed, others.user_key)
+    where apply_order in (
+        select max(others.apply_order) from whole_views as others
+        group by others.feed, others.user_key
+    )
 ),
 
 rejected_users as (
