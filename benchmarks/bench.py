@@ -28,7 +28,7 @@ class Figure:
     target: float | None = None  # the highest ratio that meets it
 
     def __str__(self) -> str:
-        ratio = "" if self.ratio is None else f"{self.ratio:.2f} {self.unit}"
+        ratio = "" if self.ratio is None else f"{self.ratio:.3g} {self.unit}"
         verdict = f"{'misses' if self.is_missed else 'meets'} {self.target:g}" if self.target else ""
         sizes = [f"{size / 1e9:.2f} GB" if size else "" for size in (self.cost.peak_bytes, self.cost.stored_bytes)]
         return line(self.work, f"{self.cost.seconds:.{1 if self.cost.seconds > 1 else 3}f} s", ratio, verdict, *sizes)

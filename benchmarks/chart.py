@@ -26,7 +26,7 @@ def draw(figures: list[Figure], path: Path) -> None:
     targets = {place: figure.target for place, figure in enumerate(shown) if figure.target}
     marks = axes.scatter(list(targets.values()), list(targets), marker="|", s=260, color="#d1495b", linewidths=2)
     axes.legend([Patch(color=OURS), Patch(color=THEIRS), marks], ["firstparty", "peer", "target"], frameon=False)
-    axes.set_xlabel("Whole-process time in B, the fused baseline's time on that many users. Shorter is better.")
+    axes.set_xlabel("Time, in multiples of the fused baseline's. Shorter is better.")
     axes.invert_yaxis()
     axes.margins(x=0.12, y=0.01)
     axes.spines[["top", "right"]].set_visible(False)

@@ -19,7 +19,6 @@ def user(line: str) -> dict[str, object]:
     return row
 
 
-@dlt.resource(primary_key="id", write_disposition="merge", max_table_nesting=0)
 def users(path: Path) -> Iterator[list[dict[str, object]]]:
     with path.open() as file:
         while batch := [user(line) for line in islice(file, 10_000)]:
@@ -31,4 +30,5 @@ if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         destination = dlt.destinations.duckdb(sys.argv[2])
         pipeline = dlt.pipeline("peer", scratch, destination=destination, dataset_name="loaded")
-        pipeline.run(users(Path(sys.argv[1])), loader_file_format="parquet")
+        resource = dlt.resource(users, primary_key="id", write_disposition="merge", max_table_nesting=0)
+        pipeline.run(resource(Path(sys.argv[1])), loader_file_format="parquet")
