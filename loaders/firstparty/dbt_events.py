@@ -32,6 +32,12 @@ def stop_if_cancelled() -> None:
         raise CancelledError("It was cancelled.")
 
 
+def end_early(connection: DuckDBPyConnection, invocation_id: str) -> None:
+    """The signal handler and the landing thread both call this, in either order, so they must say the same."""
+    with suppress(duckdb.Error), connection.cursor() as cursor:
+        raw.end_run(cursor, invocation_id, "cancelled" if _cancelled.is_set() else "failed")
+
+
 def exit_for_attention() -> None:
     """Has dbt exit 1. Having failed to connect it would exit 2, which says that the call was wrong."""
 
@@ -73,8 +79,7 @@ class Follower:
     def _cancel(self, number: int, _: object) -> None:
         if not _cancelled.is_set():
             _cancelled.set()
-            with suppress(duckdb.Error), self.connection.cursor() as connection:
-                raw.end_run(connection, self.invocation_id, "cancelled")
+            end_early(self.connection, self.invocation_id)
         elif number == signal.SIGTERM:
             return  # `firstparty` passes on a signal that may have reached dbt too.
         raise KeyboardInterrupt

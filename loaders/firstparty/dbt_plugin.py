@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -87,8 +87,7 @@ def land_new_files(session: DuckDBPyConnection) -> pa.Table:
         try:
             run = land(connection, _project(connection), request, get_invocation_id(), _say)
         except (CallError, ConfigError, OSError, duckdb.Error, dbt_events.CancelledError) as error:
-            with suppress(duckdb.Error):
-                raw.end_run(connection, get_invocation_id(), "failed")
+            dbt_events.end_early(connection, get_invocation_id())
             sys.tracebacklimit = 0  # dbt prints a model's traceback, and these errors are not the code's
             raise DbtRuntimeError(f"Landing stopped. The next run goes on from here. {error}") from None
     return pa.Table.from_pylist([asdict(run) | {"command": request.command}])
