@@ -1,8 +1,9 @@
 PYTHON ?= python3
+PORT ?= 8080
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: run test test-slow lint bench azurite
+.PHONY: run docs test test-slow lint bench azurite
 
 # Import the sample shop, and show some of its profiles.
 run: .venv/has-firstparty
@@ -11,6 +12,12 @@ run: .venv/has-firstparty
 	@$(BIN)/firstparty query "select feed, source_file, line_number, reason from rejected_lines order by all"
 	@echo
 	@$(BIN)/firstparty query "select customer_id, name, city, tier, points, interests from profiles where name is not null order by 1"
+
+# The dbt docs site of the sample shop, at http://127.0.0.1:8080. For another port: make docs PORT=8000
+docs: .venv/has-firstparty
+	$(BIN)/firstparty run || test $$? = 1
+	$(BIN)/dbt docs generate
+	$(BIN)/dbt docs serve --host 127.0.0.1 --port $(PORT)
 
 test: .venv/has-test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow'

@@ -17,11 +17,14 @@ models:
   firstparty:
     +materialized: table
     landing:
+      +docs: {node_color: "#5c9e1c"}
       +schema: staging
     staging:
+      +docs: {node_color: "#6b7780"}
       +schema: staging
       +materialized: view
     processors:
+      +docs: {node_color: "#8250b5"}
       +schema: processors
       +materialized: view
     intermediate:
@@ -29,7 +32,12 @@ models:
       # macros/stored_work.sql empties the incremental models together, so that they cannot disagree.
       +full_refresh: false
       +incremental_strategy: append
+    marts:
+      +docs: {node_color: "#c96a12"}
+    audit:
+      +docs: {node_color: "#b93a4b"}
     explanations:
+      +docs: {node_color: "#b93a4b"}
       +schema: explanations
       +materialized: view
     dry_run:
@@ -39,4 +47,5 @@ models:
 seeds:
   firstparty:
     +schema: seeds
+    +docs: {node_color: "#5c9e1c"}
     +full_refresh: true

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from datetime import date
 from decimal import Decimal
@@ -105,6 +106,28 @@ def test_each_column_in_main_is_described(shop):
     columns = shop.rows("select table_name, column_name from information_schema.columns where table_schema = 'main'")
     undescribed = {table for table, column in columns if column not in nodes[f"model.firstparty.{table}"]["columns"]}
     assert undescribed == {"profiles"}  # whose columns follow the data
+
+
+def test_each_table_in_main_with_fixed_columns_has_an_enforced_contract(shop):
+    nodes = json.loads((shop.folder / "target/manifest.json").read_text())["nodes"].values()
+    results = [node for node in nodes if node["resource_type"] == "model" and node["schema"] == "main"]
+    assert [node["name"] for node in results if not node["contract"]["enforced"]] == ["profiles"]
+
+
+def test_the_home_page_of_the_docs_site_links_every_result_and_nothing_that_is_gone(shop):
+    manifest = json.loads((shop.folder / "target/manifest.json").read_text())
+    linked = set(re.findall(r"\(#!/\w+/(.*?)\)", manifest["docs"]["doc.firstparty.__overview__"]["block_contents"]))
+    results = {key for key, node in manifest["nodes"].items() if key.startswith("model.") and node["schema"] == "main"}
+    assert results <= linked <= set(manifest["nodes"])
+
+
+def test_no_model_reads_from_a_later_layer(shop):
+    layers = [["landing"], ["staging"], ["intermediate", "processors"], ["marts"], ["audit", "explanations"]]
+    ranks = {folder: rank for rank, folders in enumerate(layers) for folder in folders}
+    nodes = json.loads((shop.folder / "target/manifest.json").read_text())["nodes"]
+    models = {key: ranks[node["fqn"][1]] for key, node in nodes.items() if key.startswith("model.")}
+    edges = [(read, key) for key in models for read in nodes[key]["depends_on"]["nodes"] if read in models]
+    assert [(read, key) for read, key in edges if models[read] > models[key]] == []
 
 
 def test_query_prints_a_table_or_json_and_cannot_write(shop):
