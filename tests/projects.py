@@ -46,10 +46,11 @@ def loaded(folder, past_feeds, *configuration):
 
 
 class Project:
-    def __init__(self, folder, sample=False, is_there=False):
+    def __init__(self, folder, sample=False, example=None, is_there=False):
         self.folder = folder
         if not is_there:
-            made = CliRunner().invoke(main, ["init", str(folder), *([] if sample else ["--empty"])])
+            options = ["--example", example] if example else [] if sample else ["--empty"]
+            made = CliRunner().invoke(main, ["init", str(folder), *options])
             assert made.exit_code == 0, made.output
 
     def declare(self, **feeds):

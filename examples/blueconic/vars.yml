@@ -1,0 +1,1 @@
+processors: {customers: customers_enriched}
