@@ -1,4 +1,4 @@
-"""Runs `dbt build` and turns its log into progress. It is a subprocess, or it would keep the warehouse locked."""
+"""Runs dbt, and turns its log into progress. It is a subprocess, or it would keep the warehouse locked."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from typing import Any
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from firstparty.cli.places import warehouse_path
-from firstparty.output import console
+from firstparty.output import console, print_error, print_progress
 from firstparty.request import Request
 from firstparty.summary.reading import SUMMARY_EVENT, TROUBLE_EVENT
 from firstparty.terminal import printable
@@ -66,6 +66,17 @@ def run_build(folder: Path, request: Request) -> Build:
     build.exit_status = process.returncode
     remove_abandoned(warehouse_path())
     return build
+
+
+def compile_models(folder: Path) -> None:
+    print_progress("Compiling the models")
+    command = [*DBT, "compile", "--quiet", "--no-use-colors", "--target-path", "target", "--project-dir", str(folder)]
+    command += ["--profiles-dir", str(folder), "--exclude", "resource_type:test", "resource_type:unit_test"]
+    environment = DEFAULTS | dict(os.environ) | {"FIRSTPARTY_WAREHOUSE": str(warehouse_path())}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, errors="replace")
+    if done.returncode:
+        print_error("The models do not compile:", done.stdout + done.stderr)
+        raise SystemExit(done.returncode)
 
 
 def _read_log(process: subprocess.Popen[str], build: Build, display: "Display") -> None:

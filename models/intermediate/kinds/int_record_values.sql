@@ -36,7 +36,10 @@ entries as (
 placed as (
     select
         * exclude (entry, line_places),
-        entry.*,
+        entry.field,
+        entry.value,
+        entry.value_type,
+        entry.places,
         unnest(
             case
                 when kind <> 'orders' or line_places is null or not starts_with(entry.field, 'lines.') then [0]

@@ -1,0 +1,1 @@
+"""Where a column comes from: through the compiled SQL, and on to the feeds and rules that fill it."""

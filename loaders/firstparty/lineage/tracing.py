@@ -1,0 +1,114 @@
+"""Follows a column through the compiled models with sqlglot. Columns that only join or filter are not followed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+from sqlglot.lineage import Node, lineage
+from sqlglot.optimizer.qualify import qualify
+from sqlglot.optimizer.scope import Scope, build_scope, find_all_in_scope
+from sqlglot.schema import MappingSchema
+
+DIALECT = "duckdb"
+RECORDS_FOR_PROCESSORS = "int_feed_records"
+
+
+class Column(NamedTuple):
+    schema: str
+    table: str
+    name: str
+
+
+class Tracer:
+    def __init__(self, columns: list[Column], compiled: dict[str, Path]) -> None:
+        """`columns` are all those of the warehouse, in order. `compiled` has each model's SQL, by its name."""
+        self.compiled = compiled
+        self.columns = {tuple(map(str.lower, column)): column for column in columns}
+        self.unfollowed: set[Column] = set()  # sqlglot could not tell all that they read
+        self.scopes: dict[str, Scope | None] = {}
+        tables: dict[str, dict[str, dict[str, str]]] = {}
+        for schema, table, name in columns:
+            tables.setdefault(_quoted(schema), {}).setdefault(_quoted(table), {})[_quoted(name)] = "unknown"
+        self.schema = MappingSchema(dict(tables), dialect=DIALECT)
+
+    def trace(self, start: Column) -> dict[Column, list[Column]]:
+        """The column and every one that it comes from, each with those that it reads itself."""
+        reads, pending = {}, [start]
+        for column in pending:
+            if column not in reads:
+                reads[column] = sorted({read for read, _ in self._reads(column)} - {column})
+                pending += reads[column]
+        return reads
+
+    def processed_fields(self, column: Column) -> list[str]:
+        """The fields that a processor's column is made of, as its chain of models asks `feed_records` for them."""
+        reads = (read for step in self.trace(column) if step.schema == column.schema for read in self._reads(step))
+        return sorted({alias for read, alias in reads if read.table == RECORDS_FOR_PROCESSORS})
+
+    def _reads(self, column: Column) -> Iterator[tuple[Column, str]]:
+        """Each with the name under which it is first selected."""
+        if column.table not in self.compiled or column.schema == "raw":
+            return
+        if not (root := self._lineage(column)):
+            self.unfollowed.add(column)
+            return
+        for node in root.walk():
+            if isinstance(node.expression, exp.Star | exp.Select):  # where the column itself was not found
+                self.unfollowed.add(column)
+            for leaf in node.downstream:
+                if isinstance(table := leaf.expression, exp.Table):
+                    name = exp.to_column(leaf.name, dialect=DIALECT).name
+                    # The variable of a list comprehension looks like a column too.
+                    if found := self.columns.get((table.db.lower(), table.name.lower(), name.lower())):
+                        yield found, node.expression.alias_or_name
+
+    def _lineage(self, column: Column) -> Node | None:
+        with suppress(SqlglotError, ValueError, RecursionError):
+            if column.table not in self.scopes:
+                self.scopes[column.table] = None
+                query = sqlglot.parse_one(self.compiled[column.table].read_text("utf-8"), DIALECT)
+                query = qualify(query, dialect=DIALECT, schema=self.schema, validate_qualify_columns=False)
+                self.scopes[column.table] = build_scope(_with_counted_columns(_with_unions_by_position(query)))
+            if scope := self.scopes[column.table]:
+                name, query = exp.column(column.name, quoted=True), scope.expression
+                return lineage(name, query, self.schema, dialect=DIALECT, scope=scope, trim_selects=False, copy=False)
+        return None
+
+
+def _with_unions_by_position(query: exp.Expr) -> exp.Expr:
+    """sqlglot's lineage pairs the columns of `union by name` by their places, so each side gets them all, in order."""
+    for union in query.find_all(exp.Union):
+        if union.args.get("by_name"):
+            sides = [*_sides(union)]
+            names = dict.fromkeys(name for side in sides for name in side.named_selects)
+            for side in sides:
+                own = {select.alias_or_name: select for select in side.selects}
+                side.set("expressions", [own.get(name) or exp.null().as_(name, quoted=True) for name in names])
+    return query
+
+
+def _with_counted_columns(query: exp.Expr) -> exp.Expr:
+    """`count(*)` names no column, so it gets those that filter and group its rows."""
+    for count in [*query.find_all(exp.Count)]:
+        if isinstance(count.this, exp.Star) and (select := count.parent_select):
+            clauses = filter(None, map(select.args.get, ["where", "group"]))
+            count.set(
+                "expressions", [column.copy() for clause in clauses for column in find_all_in_scope(clause, exp.Column)]
+            )
+    return query
+
+
+def _sides(query: exp.Expr) -> Iterator[exp.Select]:
+    if isinstance(query := query.unnest(), exp.SetOperation):
+        yield from _sides(query.left)
+        yield from _sides(query.right)
+    elif isinstance(query, exp.Select):
+        yield query
+
+
+def _quoted(name: str) -> str:
+    return exp.to_identifier(name, quoted=True).sql(DIALECT)

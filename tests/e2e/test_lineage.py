@@ -1,0 +1,108 @@
+"""`firstparty lineage`, on the sample shop with a few more rules and a model of one's own."""
+
+import json
+import shutil
+
+import duckdb
+import pytest
+
+from firstparty.lineage.reading import all_columns
+from firstparty.lineage.tracing import Tracer
+from projects import Project
+
+OWN_MODEL = """
+select customer_id, points * 2 as score from {{ ref('profiles') }} where tier = 'gold'
+union all by name
+select price as score, name as customer_id from {{ ref('products') }}
+"""
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    shop = Project(tmp_path_factory.mktemp("lineage"), sample=True)
+    with (shop.folder / "seeds/field_rules.csv").open("a") as rules:
+        rules.write('newsletter,new,,"Came.From ""[b]""",web,,,,,\nnewsletter,copy,hem,tier,,,,,,set_if_empty\n')
+    (shop.folder / "models/marts/scores.sql").write_text(OWN_MODEL)
+    shop.firstparty("run")
+    return shop
+
+
+def lineage(shop, column):
+    return json.loads(shop.firstparty("lineage", column, "--json").stdout)
+
+
+def names(columns):
+    return [f"{column['model']}.{column['column']}" for column in columns]
+
+
+def test_a_column_is_followed_to_the_landed_line_and_the_seeds(shop):
+    steps = names(lineage(shop, "profiles.points")["steps"])
+    assert {"int_folded_values.value", "int_cast_values.value", "raw.lines.line", "field_rules.cast_to"} < {*steps}
+    assert names(lineage(shop, "Main.Import_Files.URI")["steps"]) == [
+        "import_files.uri",
+        "int_files.uri",
+        "int_file_versions.uri",
+        "stg_files.uri",
+        "raw.files.uri",
+    ]
+
+
+def test_a_union_by_name_is_paired_by_name_and_a_filter_is_not_followed(shop):
+    assert names(lineage(shop, "scores.score")["steps"][0]["reads"]) == ["products.price", "profiles.points"]
+
+
+def test_a_count_comes_from_what_filters_and_groups_its_rows(shop):
+    reads = names(lineage(shop, "import_files.lines_without_consent")["steps"][0]["reads"])
+    assert reads == ["int_imported_parts.file_id", "int_withheld_records.reason"]
+
+
+def test_an_attribute_names_each_feed_field_rule_and_processor(shop):
+    assert shop.firstparty("lineage", "profiles.tier").stdout.split("Filled by\n")[1].splitlines() == [
+        '  crm: the field "tier", with the strategy set',
+        '    seeds/field_rules.csv, line 6: keep, mapping "tiers"',
+        '  newsletter: the field "hem", with the strategy set_if_empty',
+        '    made by the processor newsletter_cleaned from "email"',
+        '    seeds/field_rules.csv, line 16: copy, target_field "tier"',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("column", "fillers"),
+    [
+        ("profiles.customer_since", [("crm", "Customer Since")]),
+        ("profiles.web_spend", [("purchases", "lines.line_total")]),
+        ("profiles.audience", [("partner", "audience")]),
+        ("profiles.email", [("crm", "Email"), ("newsletter", "email")]),
+        ('profiles.came.from "[b]"', [("newsletter", None)]),
+        ("transactions.txn_price", [("sales", "price")]),
+        ("order_lines.quantity", [("webshop", "lines.quantity")]),
+        ("import_files.status", []),
+    ],
+)
+def test_the_feeds_and_source_fields_of_a_column(shop, column, fillers):
+    found = lineage(shop, column)
+    assert [(feed["feed"], feed["source_field"]) for feed in found["feeds"]] == fillers
+    assert any(step["model"].startswith("raw.") for step in found["steps"])
+
+
+def test_every_column_of_every_model_can_be_followed(shop):
+    compiled = {path.stem: path for path in shop.folder.glob("target/compiled/*/models/**/*.sql")}
+    with duckdb.connect(shop.folder / "warehouse.duckdb", read_only=True) as connection:
+        columns = all_columns(connection)
+    tracer = Tracer(columns, compiled)
+    without_source = [column for column in columns if len(tracer.trace(column)) == 1 and column.schema == "main"]
+    assert tracer.unfollowed == set()
+    assert {column.name for column in without_source} <= {"cause", "window_days"}  # which the models spell out
+
+
+def test_a_wrong_name_gets_the_nearest(shop):
+    assert "Did you mean 'profiles'?" in shop.firstparty("lineage", "profils.tier", status=2).stderr
+    assert "Did you mean 'city'?" in shop.firstparty("lineage", "profiles.citty", status=2).stderr
+    assert "Name a column too" in shop.firstparty("lineage", "orders", status=2).stderr
+
+
+def test_models_are_compiled_when_their_sql_is_gone(shop):
+    expected = lineage(shop, "profiles.tier")
+    shutil.rmtree(shop.folder / "target/compiled")
+    assert lineage(shop, "profiles.tier") == expected
+    assert shop.rows("select count(*) from import_runs") == [(1,)]
