@@ -4,17 +4,20 @@ import signal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import duckdb
 from dbt.cli.exceptions import ResultExit
+from dbt.flags import get_flags
 from dbt_common.events.event_manager_client import add_callback_to_manager
 from dbt_common.invocation import get_invocation_id
 from duckdb import DuckDBPyConnection
 
-from firstparty.errors import WarehouseError
+from firstparty.errors import ConfigError, WarehouseError
 from firstparty.landing import raw
 from firstparty.output import console, print_error, to_json
+from firstparty.report.writing import DRY_RUN_REPORT, write_report
 from firstparty.request import Request
 from firstparty.summary.printing import print_summary, print_troubles
 from firstparty.summary.reading import SUMMARY_EVENT, TROUBLE_EVENT, file_states, read_summary
@@ -110,9 +113,22 @@ class Follower:
         # A build of only some models leaves nothing to sum up.
         with suppress(duckdb.CatalogException), self.connection.cursor() as connection:
             summary = read_summary(connection, self.earlier_states, failed_tests, self.is_dry)
+            if self.is_dry:
+                summary |= _report(connection, summary)
             if Request.from_environment():
                 print(to_json({"info": {"name": SUMMARY_EVENT}, "data": summary}), flush=True)
             elif self.is_dry:
                 print_summary(console(stderr=True), summary)
             else:
                 print_troubles(console(stderr=True), summary)
+
+
+def _report(connection: DuckDBPyConnection, summary: dict[str, Any]) -> dict[str, str | None]:
+    """Written here, because a dry run's tables go when dbt ends."""
+    folder = Path(get_flags().PROJECT_DIR).absolute()
+    path = Path((Request.from_environment() or Request()).report or folder / DRY_RUN_REPORT)
+    try:
+        write_report(connection, folder, path, summary)
+    except (OSError, ConfigError, duckdb.Error) as error:
+        return {"report": None, "report_error": str(error)}
+    return {"report": str(path), "report_error": None}

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date, time
 from decimal import Decimal
@@ -10,10 +11,14 @@ from typing import Any
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 from firstparty.terminal import printable
 
 UNLIMITED_WIDTH = 100_000
+MAX_SHOWN_NOTES = 10
+
+Note = tuple[str | None, str | None, str]  # the feed, the file or source, and the message
 
 
 def console(stderr: bool = False) -> Console:
@@ -35,7 +40,9 @@ def print_progress(message: str) -> None:
     console(stderr=True).print(printable(message), soft_wrap=True)
 
 
-def make_table(columns: Sequence[str], rows: Iterable[Sequence[str]], right_aligned: Iterable[int] = ()) -> Table:
+def make_table(
+    columns: Sequence[str], rows: Iterable[Sequence[str | Text]], right_aligned: Iterable[int] = ()
+) -> Table:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in columns:
         table.add_column(printable(column), overflow="fold")
@@ -43,7 +50,7 @@ def make_table(columns: Sequence[str], rows: Iterable[Sequence[str]], right_alig
         table.columns[position].justify = "right"
         table.columns[position].no_wrap = True
     for row in rows:
-        table.add_row(*map(printable, row))
+        table.add_row(*(cell if isinstance(cell, Text) else printable(cell) for cell in row))
     return table
 
 
@@ -53,6 +60,30 @@ def print_first_rows(
     out.print(make_table(columns, rows[:limit], right_aligned))
     if len(rows) > limit:
         out.print(f"and {len(rows) - limit:,} more; `--json` lists all", style="dim")
+
+
+def worded(notes: Iterable[Note]) -> list[str]:
+    """A message that goes for several files of a feed is said once."""
+    subjects = defaultdict(list)
+    for feed, subject, message in notes:
+        subjects[feed, message].append(subject)
+    return [
+        f"{feed}{f' {first}' if first else ''}{f' (and {len(rest):,} more)' if rest else ''}: {message}"
+        if feed
+        else message
+        for (feed, message), (first, *rest) in subjects.items()
+    ]
+
+
+def print_notes(out: Console, heading: str, colour: str, notes: list[str]) -> None:
+    if not notes:
+        return
+    out.print(heading, style=f"bold {colour}")
+    for note in notes[:MAX_SHOWN_NOTES]:
+        out.print(f"  {printable(note)}", soft_wrap=True)  # The terminal wraps it, so a command in it can be copied.
+    if len(notes) > MAX_SHOWN_NOTES:
+        out.print(f"  and {len(notes) - MAX_SHOWN_NOTES:,} more; `--json` lists all", style="dim")
+    out.print()
 
 
 def to_json(value: Any, indent: int | None = None) -> str:

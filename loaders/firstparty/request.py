@@ -16,6 +16,7 @@ class Request:
     is_dry: bool = False
     all_files: bool = False
     past_feeds: list[str] = field(default_factory=list)  # with all_files, which starts from an empty warehouse
+    report: str | None = None  # where a dry run writes it
     paths: list[str] = field(default_factory=list)  # for check
     name: str | None = None  # a file or a dated folder, for the decisions
     file_id: int | None = None

@@ -36,9 +36,12 @@ def release(request, tmp_path_factory):
     release.format, release.results = request.param, read(project, columns)
 
     project.firstparty("run", status=1)  # It has a broken file.
+    release.status = project.firstparty("status", status=1).stdout
+    project.firstparty("report")
+    release.lineage = project.firstparty("lineage", "profiles.customer_id").stdout
     release.with_new_package = project.rows("from raw.format"), read(project, columns)
 
-    # The steps of "Upgrading" in docs/running.md.
+    # The steps of "Upgrading" in docs/operations.md.
     new = Project(tmp_path_factory.mktemp("new")).folder
     for name in ["models", "macros", "tests"]:
         shutil.rmtree(project.folder / name)
@@ -60,3 +63,8 @@ def test_a_newer_package_alone_changes_neither_the_format_nor_a_result(release):
 
 def test_newer_models_migrate_the_warehouse_and_change_no_result(release):
     assert release.with_new_models == ([(raw_format.LATEST,)], release.results)
+
+
+def test_the_reading_commands_work_with_the_older_models(release):
+    assert "firstparty retract" in release.status
+    assert "raw.lines" in release.lineage

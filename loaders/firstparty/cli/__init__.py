@@ -9,8 +9,11 @@ from firstparty.cli.decide import approve, reload, retract
 from firstparty.cli.erase import erase
 from firstparty.cli.explain import explain
 from firstparty.cli.init import init
+from firstparty.cli.lineage import lineage
 from firstparty.cli.query import query
+from firstparty.cli.report import report
 from firstparty.cli.run import run
+from firstparty.cli.status import status
 from firstparty.cli.suggest import suggest
 from firstparty.cli.upload import upload
 from firstparty.cli.watch import watch
@@ -33,9 +36,12 @@ class Commands(click.Group):
             ctx.exit(1)
 
 
-@click.group(
-    cls=Commands, commands=[init, suggest, run, watch, upload, check, approve, retract, reload, query, explain, erase]
-)
+IMPORTING = [init, suggest, run, watch, upload, check]
+CHANGING = [approve, retract, reload, erase]
+READING = [status, report, query, explain, lineage]
+
+
+@click.group(cls=Commands, commands=[*IMPORTING, *CHANGING, *READING])
 @click.version_option(package_name="firstparty")
 def main() -> None:
     """Turn dropped customer files into profiles.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from firstparty.cli.run import carry_out, checked_project, json_option
+from firstparty.cli.run import carry_out, checked_project, json_option, report_option
 from firstparty.landing.checking import main_files
 from firstparty.landing.finding import takes_name
 from firstparty.output import print_progress
@@ -17,14 +17,15 @@ from firstparty.request import Request
 @click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False, path_type=Path)
 )
+@report_option
 @json_option
-def check(feed: str, paths: tuple[Path, ...], as_json: bool) -> None:
+def check(feed: str, paths: tuple[Path, ...], report: Path | None, as_json: bool) -> None:
     """Dry-run local files as if they had just been sent to FEED.
 
     Nothing is stored, and the sources are not read. In a feed with dated folders, a file belongs to the folder that
     it lies in if that is named as a date, and else to today's. Linked files are found beside them.
     """
-    request = Request("check", [feed], is_dry=True)
+    request = Request("check", [feed], is_dry=True, report=str(report) if report else None)
     project = checked_project(request)
     settings = project.feeds[feed]
     files = main_files(settings, [*dict.fromkeys(path.absolute() for path in paths)])

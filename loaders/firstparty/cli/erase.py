@@ -12,6 +12,7 @@ from firstparty.output import console, print_error, print_progress, to_json
 from firstparty.people.finding import erased_at, ids_of_person, typed_id
 from firstparty.people.receipt import print_receipt
 from firstparty.people.scanning import scan
+from firstparty.report.writing import remove_reports
 from firstparty.request import Request
 from firstparty.summary.printing import print_troubles
 from firstparty.summary.reading import erased_lines
@@ -43,6 +44,7 @@ def erase(id_type: str, value: str, as_json: bool) -> None:
         print_progress("Searching every table")
         before = scan(connection, ids)
 
+    remove_reports(project.folder)
     with _on_failure("The erasure is not finished. Mend the build, and erase again."):
         build, summary = whole_build(project, Request("erase", id_type=given.id_type, id_value=given.id_value))
         if not _is_settled():

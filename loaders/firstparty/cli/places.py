@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 import click
 import duckdb
@@ -9,6 +10,17 @@ import duckdb
 from firstparty.output import print_progress
 from firstparty.warehouse import raw_format
 from firstparty.warehouse.opening import connect_to_read
+
+
+class ReportPath(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        path = Path(str(super().convert(value, param, ctx))).absolute()
+        if os.path.lexists(path) and path.suffix.lower() not in (".html", ".htm"):
+            self.fail(f"{value} is there already, and is not named like a report. End the name in .html.", param, ctx)
+        return path
+
+
+REPORT_PATH = ReportPath(dir_okay=False)
 
 
 def project_folder() -> Path:

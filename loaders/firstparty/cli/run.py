@@ -1,16 +1,18 @@
 """firstparty run, and the steps that it shares with every command that builds."""
 
+from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
 from firstparty.cli.build import Build, run_build
-from firstparty.cli.places import open_warehouse, project_folder
+from firstparty.cli.places import REPORT_PATH, open_warehouse, project_folder
 from firstparty.config.project import Project, load_project
 from firstparty.errors import ConfigError, WarehouseError
 from firstparty.landing import decisions, raw
 from firstparty.landing.known import KnownFiles
 from firstparty.output import console, print_error, to_json
+from firstparty.report.writing import DRY_RUN_REPORT
 from firstparty.request import Request
 from firstparty.sending.renaming import Renaming, rename_done
 from firstparty.summary.printing import print_summary
@@ -18,7 +20,13 @@ from firstparty.warehouse import raw_format
 
 OF_PEOPLE = ("erase", "explain")
 
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a program.")
+report_option = click.option(
+    "--report",
+    metavar="PATH",
+    type=REPORT_PATH,
+    help=f"Where a dry run writes its report. By default {DRY_RUN_REPORT}.",
+)
 rename_option = click.option(
     "--rename-done", "renames", is_flag=True, help="Then add .done to each file that all its feeds have landed."
 )
@@ -32,15 +40,22 @@ class Cancelled(SystemExit):
 @click.option("--feed", "feeds", metavar="NAME", multiple=True, help="Land only this feed's files. Repeatable.")
 @click.option("--dry-run", "is_dry", is_flag=True, help="Show what would happen, and store nothing.")
 @click.option("--all-files", is_flag=True, help="In a dry run: read every file, as if none had been imported.")
+@report_option
 @rename_option
 @json_option
-def run(feeds: tuple[str, ...], is_dry: bool, all_files: bool, renames: bool, as_json: bool) -> None:
+def run(
+    feeds: tuple[str, ...], is_dry: bool, all_files: bool, report: Path | None, renames: bool, as_json: bool
+) -> None:
     """Land new files, build the tables, and sum up each file."""
     if all_files and not is_dry:
         raise click.UsageError(
             "--all-files goes with --dry-run. To read files again for good, use `firstparty reload`."
         )
-    request = Request("run", [*feeds], is_dry, all_files, _past_feeds() if all_files else [])
+    if report and not is_dry:
+        raise click.UsageError("--report goes with --dry-run. After a real run, use `firstparty report`.")
+    request = Request(
+        "run", [*feeds], is_dry, all_files, _past_feeds() if all_files else [], str(report) if report else None
+    )
     carry_out(checked_project(request), request, as_json, renames and not is_dry)
 
 

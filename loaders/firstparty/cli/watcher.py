@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import click
@@ -13,6 +13,7 @@ import duckdb
 
 from firstparty.cli.places import open_warehouse, warehouse_path
 from firstparty.cli.run import Cancelled, carry_out, checked_project
+from firstparty.clock import utc_now
 from firstparty.config.feeds_file import choose_feeds, read_feeds
 from firstparty.errors import ConfigError, WarehouseError
 from firstparty.output import print_progress
@@ -36,7 +37,7 @@ class Watcher:
     def step(self) -> None:
         try:
             self._follow_edits()
-            if not self.is_paused and (reasons := self._reasons_to_run(self.timetable.take_due(_now()))):
+            if not self.is_paused and (reasons := self._reasons_to_run(self.timetable.take_due(utc_now()))):
                 self._run(reasons)
         except (ConfigError, WarehouseError, OSError, duckdb.Error, click.UsageError) as error:
             for line in f"Nothing ran. {error}".splitlines():
@@ -49,7 +50,7 @@ class Watcher:
         if written == self.written:
             return
         self.written, self.is_paused = written, True
-        self.timetable.declare(choose_feeds(read_feeds(path), Request()), _now())
+        self.timetable.declare(choose_feeds(read_feeds(path), Request()), utc_now())
         self.is_paused = False
         log(f"Watching {self.folder}" + ("" if self.timetable.feeds else ", which has no enabled feed"))
         for name, feed in self.timetable.feeds.items():
@@ -87,7 +88,7 @@ class Watcher:
 
     def _check(self, lookout: Lookout, check: Future[News]) -> None:
         try:
-            check.set_result(lookout.check(self.folder, warehouse_path(), _now()))
+            check.set_result(lookout.check(self.folder, warehouse_path(), utc_now()))
         except Exception as error:
             check.set_result(News(remarks=[f"The check failed. {error}"]))
 
@@ -110,13 +111,9 @@ class Watcher:
             raise
         except SystemExit as ending:
             log(f"The run ended with status {ending.code}.")
-        for name in self.timetable.skip_passed([*reasons], _now()):
+        for name in self.timetable.skip_passed([*reasons], utc_now()):
             log(f"{name}: Its time came during its run, and is skipped.")
 
 
-def _now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)
-
-
 def log(message: str) -> None:
-    print_progress(f"{_now():%Y-%m-%dT%H:%M:%SZ} {message}")
+    print_progress(f"{utc_now():%Y-%m-%dT%H:%M:%SZ} {message}")

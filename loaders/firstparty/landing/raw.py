@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from firstparty.clock import utc_now
 from firstparty.config.project import Project
 from firstparty.warehouse import raw_format
 from firstparty.warehouse.opening import fetch, has_table
@@ -71,7 +72,7 @@ def start_run(connection: DuckDBPyConnection, project: Project, invocation_id: s
         raw_format.upgrade(connection, project.raw_format)
         run = Run(
             next_number(connection, "runs", "run_id"),
-            datetime.now(UTC).replace(tzinfo=None),
+            utc_now(),
             project.code_fingerprint(),
         )
         # One process at a time can write to the warehouse, so any other open run has died.
@@ -95,5 +96,5 @@ def end_run(connection: DuckDBPyConnection, invocation_id: str, status: str) -> 
     """For a run that does not reach dbt's own end, where the macro finish_run closes it."""
     connection.execute(
         "update raw.runs set status = ?, finished_at = ? where invocation_id = ? and status = 'running'",
-        [status, datetime.now(UTC).replace(tzinfo=None), invocation_id],
+        [status, utc_now(), invocation_id],
     )

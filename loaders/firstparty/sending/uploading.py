@@ -4,9 +4,9 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
-from datetime import UTC, datetime
 from pathlib import Path
 
+from firstparty.clock import utc_now
 from firstparty.config.addresses import WEB
 from firstparty.config.feeds import Feed
 from firstparty.errors import CallError
@@ -23,7 +23,7 @@ def plan_upload(feed: Feed, source: Source, files: list[Path]) -> dict[str, Path
         raise CallError(f"The feed's first source, {feed.sources[0].uri}, is a web address, which can only be read.")
     if faults := [*_faults(feed, source, files)]:
         raise CallError("\n".join(faults))
-    folder = f"{datetime.now(UTC).date()}/" if feed.dated_folders else ""
+    folder = f"{utc_now().date()}/" if feed.dated_folders else ""
     # What tells a run that a delivery is whole goes last.
     files = sorted(files, key=lambda file: (file.name == feed.ready_marker, not _goes_beside(feed, file.name)))
     plan = {folder + file.name: file for file in files}

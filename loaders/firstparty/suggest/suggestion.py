@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from firstparty.clock import utc_now
 from firstparty.config.feeds import Feed
 from firstparty.config.seeds import FieldRule
 from firstparty.errors import CallError
@@ -149,7 +150,7 @@ def _allow_backfill(draft: Draft, path: Path, dates: Column) -> list[str]:
     """Returns the fault, if no setting lets the dates in."""
     folder_date = date_named(path.parent.name)
     delivery_date = folder_date or datetime.fromtimestamp(path.stat().st_mtime, UTC).date()
-    latest_date = folder_date or max(delivery_date, datetime.now(UTC).date())
+    latest_date = folder_date or max(delivery_date, utc_now().date())
     age = (latest_date - min(dates.days)).days
     if max(dates.days) > delivery_date or age > 36_500:
         return [f"{dates.name!r} has dates after that of the delivery, {delivery_date}, or a century before it"]

@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Console
 
 from firstparty.output import print_first_rows
-from firstparty.terminal import counted, shortened
+from firstparty.terminal import counted, printable, shortened
 
 MAX_SHOWN_ROWS = 40
 MAX_EXAMPLE_LENGTH = 30
@@ -40,6 +40,10 @@ def print_outcome(out: Console, summary: dict[str, Any]) -> None:
         out.print(
             "The last run did not finish, so this compares with tables that are only partly built.", style="yellow"
         )
+    if summary["report"]:
+        out.print(printable(f"Report: {summary['report']}"), soft_wrap=True)
+    else:
+        out.print(printable(f"The report was not written: {summary['report_error']}"), style="yellow", soft_wrap=True)
     added, changed, removed = (summary["profiles"][change] for change in CHANGES)
     out.print(
         f"Dry run, nothing stored. {counted(added, 'profile')} would be added, {changed:,} changed and "

@@ -1,17 +1,16 @@
 """Prints a summary for a person."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
 from rich.console import Console
 
-from firstparty.output import make_table
+from firstparty.output import Note, make_table, print_notes, worded
 from firstparty.summary import dry_run
 from firstparty.terminal import counted, printable
 
 MAX_SHOWN_FILES = 40
-MAX_SHOWN_NOTES = 10
 RARER_COUNTS = ("filtered", "unmatched", "without_consent")
 ERASURE_CAUSES = {
     "own_line": "of theirs blanked",
@@ -19,8 +18,6 @@ ERASURE_CAUSES = {
     "unreadable_line": "blanked that held an id, but could not be read as anyone's",
     "shared_id": "of others kept without the id",
 }
-
-Note = tuple[str, str | None, str]  # the feed, the file or source if there is one, and the message
 
 
 def print_summary(out: Console, summary: dict[str, Any]) -> None:
@@ -37,12 +34,12 @@ def print_summary(out: Console, summary: dict[str, Any]) -> None:
         for file in files
         if file["message"] and file["file_id"] not in flagged and file["reason"] != "file_changed"
     ]
-    _print_notes(out, "Not imported", "yellow", _worded(set_aside))
+    print_notes(out, "Not imported", "yellow", worded(set_aside))
     heading = "Newly rejected lines" if is_dry else "Rejected lines (all are in the table rejected_lines)"
-    _print_notes(out, heading, "red" if is_dry else "yellow", _worded(map(_reject_note, summary["rejects"])))
-    _print_notes(out, "Erased people", "yellow", erasure_notes(summary["erased"]))
+    print_notes(out, heading, "red" if is_dry else "yellow", worded(map(_reject_note, summary["rejects"])))
+    print_notes(out, "Erased people", "yellow", erasure_notes(summary["erased"]))
     print_troubles(out, summary)
-    _print_notes(out, "Failed dbt tests", "red", summary["failed_tests"])
+    print_notes(out, "Failed dbt tests", "red", summary["failed_tests"])
 
     if "renaming" in summary:
         _print_renaming(out, **summary["renaming"])
@@ -59,8 +56,8 @@ def print_summary(out: Console, summary: dict[str, Any]) -> None:
 
 
 def print_troubles(out: Console, summary: dict[str, Any]) -> None:
-    _print_notes(out, "Warnings", "yellow", _worded(_warning_notes(summary)))
-    notes = _worded((item["feed"], item["subject"], item["message"]) for item in summary["needs_attention"])
+    print_notes(out, "Warnings", "yellow", worded(_warning_notes(summary)))
+    notes = worded((item["feed"], item["subject"], item["message"]) for item in summary["needs_attention"])
     if summary["is_dry_run"] and summary["rejects"]:
         notes.append(
             "Lines would be rejected. Mend the files or the rules and try again; "
@@ -68,7 +65,7 @@ def print_troubles(out: Console, summary: dict[str, Any]) -> None:
         )
     # Until a file has really landed, its name means an earlier file of that name.
     has_commands = summary["is_dry_run"] and any(item["file_id"] for item in summary["needs_attention"])
-    _print_notes(out, "Needs attention" + " (approve or retract only after a real run)" * has_commands, "red", notes)
+    print_notes(out, "Needs attention" + " (approve or retract only after a real run)" * has_commands, "red", notes)
 
 
 def erasure_notes(erased: list[dict[str, Any]]) -> list[str]:
@@ -77,7 +74,7 @@ def erasure_notes(erased: list[dict[str, Any]]) -> list[str]:
 
 
 def _print_renaming(out: Console, renamed: list[str], kept_for: dict[str, int], errors: list[str]) -> None:
-    _print_notes(out, "Not renamed", "red", errors)
+    print_notes(out, "Not renamed", "red", errors)
     kept = [f"{counted(count, 'file')} that {feed} may still need" for feed, count in kept_for.items()]
     if renamed or kept:
         out.print(printable("; left ".join([f"Added .done to {counted(len(renamed), 'file')}", *kept])) + ".")
@@ -118,25 +115,3 @@ def _warning_notes(summary: dict[str, Any]) -> Iterable[Note]:
     for item in summary["sources_without_match"]:
         seen = counted(item["seen_count"], "file")
         yield item["feed"], item["source"], f"It holds {seen}, but none fits `files` and `dated_folders`."
-
-
-def _worded(notes: Iterable[Note]) -> list[str]:
-    """A message that goes for several files of a feed is said once."""
-    subjects = defaultdict(list)
-    for feed, subject, message in notes:
-        subjects[feed, message].append(subject)
-    return [
-        f"{feed}{f' {first}' if first else ''}{f' (and {len(rest):,} more)' if rest else ''}: {message}"
-        for (feed, message), (first, *rest) in subjects.items()
-    ]
-
-
-def _print_notes(out: Console, heading: str, colour: str, notes: list[str]) -> None:
-    if not notes:
-        return
-    out.print(heading, style=f"bold {colour}")
-    for note in notes[:MAX_SHOWN_NOTES]:
-        out.print(f"  {printable(note)}", soft_wrap=True)  # The terminal wraps it, so a command in it can be copied.
-    if len(notes) > MAX_SHOWN_NOTES:
-        out.print(f"  and {len(notes) - MAX_SHOWN_NOTES:,} more; `--json` lists all", style="dim")
-    out.print()

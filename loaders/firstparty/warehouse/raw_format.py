@@ -10,7 +10,7 @@ from firstparty.warehouse.opening import has_table
 LATEST = 3
 WITH_DECISIONS = 2
 WITH_LINKS_AND_ERASURE = 3
-UPGRADING = 'See "Upgrading" in docs/running.md of the newer release.'
+UPGRADING = 'See "Upgrading" in docs/operations.md of the newer release.'
 
 
 def version(connection: DuckDBPyConnection) -> int:

@@ -7,6 +7,13 @@ from croniter import CroniterBadDateError, croniter
 from firstparty.config.feeds import Feed
 
 
+def next_scheduled(schedule: str, after: datetime) -> datetime | None:
+    try:
+        return croniter(schedule, after).get_next(datetime)
+    except CroniterBadDateError:  # such as 30 February
+        return None
+
+
 class Timetable:
     def __init__(self, every: timedelta) -> None:
         self.every = every
@@ -34,7 +41,4 @@ class Timetable:
     def _after(self, name: str, now: datetime) -> datetime:
         if not (schedule := self.feeds[name].schedule):
             return now + self.every
-        try:
-            return croniter(schedule, now).get_next(datetime)
-        except CroniterBadDateError:  # such as 30 February
-            return datetime.max
+        return next_scheduled(schedule, now) or datetime.max

@@ -1,0 +1,29 @@
+"""firstparty report"""
+
+from pathlib import Path
+
+import click
+import duckdb
+
+from firstparty.cli.places import REPORT_PATH, built_warehouse
+from firstparty.cli.run import checked_project
+from firstparty.errors import CallError, WarehouseError
+from firstparty.report.writing import REPORT, write_report
+from firstparty.request import Request
+from firstparty.terminal import printable
+
+
+@click.command()
+@click.option("--output", "path", metavar="PATH", type=REPORT_PATH, help=f"By default {REPORT} in the project.")
+def report(path: Path | None) -> None:
+    """Write the import report, as one HTML file that needs no network."""
+    project = checked_project(Request())
+    path = path or project.folder / REPORT
+    with built_warehouse() as connection:
+        try:
+            write_report(connection, project.folder, path)
+        except duckdb.CatalogException:
+            raise WarehouseError("Its tables are not all built yet. Run `firstparty run`.") from None
+        except OSError as error:
+            raise CallError(f"{path} cannot be written: {error.strerror}.") from None
+    click.echo(printable(f"Wrote {path}"))

@@ -1,0 +1,28 @@
+"""firstparty status"""
+
+import click
+
+from firstparty.cli.places import open_warehouse
+from firstparty.cli.run import checked_project, json_option
+from firstparty.clock import utc_now
+from firstparty.output import console, to_json
+from firstparty.request import Request
+from firstparty.status.printing import print_status
+from firstparty.status.reading import read_status
+
+
+@click.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Show whether each feed's files are in, and what needs attention.
+
+    It reads the warehouse and no source. Times are UTC. It exits 1 if anything needs attention.
+    """
+    project = checked_project(Request())
+    with open_warehouse() as connection:
+        found = read_status(connection, project.feeds, utc_now())
+    if as_json:
+        click.echo(to_json(found, indent=2))
+    else:
+        print_status(console(), found)
+    raise SystemExit(1 if found["needs_attention"] else 0)

@@ -1,0 +1,1 @@
+"""The import report: one HTML file that needs no network."""
