@@ -30,6 +30,10 @@ class CancelledError(Exception):
     """Ends the landing, which dbt cannot interrupt because it has a thread and a cursor of its own."""
 
 
+def is_writing() -> bool:
+    return get_flags().WHICH in ("build", "run", "seed")
+
+
 def stop_if_cancelled() -> None:
     if _cancelled.is_set():
         raise CancelledError("It was cancelled.")
@@ -68,7 +72,7 @@ class Follower:
         # Only the main thread may set signal handlers, and dbt connects in another.
         if not self.earlier_handlers and threading.current_thread() is threading.main_thread():
             self.earlier_handlers = {one: signal.signal(one, self._cancel) for one in (signal.SIGINT, signal.SIGTERM)}
-        if event.info.name == "NodeFinished":
+        if event.info.name == "NodeFinished" and is_writing():  # A node that is only compiled succeeds too.
             self.statuses[event.data.node_info.node_name] = event.data.node_info.node_status
         elif event.info.name == "CommandCompleted":
             try:

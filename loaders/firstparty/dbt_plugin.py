@@ -26,8 +26,6 @@ from firstparty.request import Request
 from firstparty.terminal import printable
 from firstparty.warehouse import opening, raw_format, scratch
 
-WRITING_COMMANDS = ("build", "run", "seed")
-
 
 class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
@@ -53,7 +51,7 @@ class Plugin(BasePlugin):
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         """Bad configuration stops dbt here, before any node runs."""
         with self._explained():
-            if get_flags().WHICH in WRITING_COMMANDS:
+            if dbt_events.is_writing():
                 raw_format.refuse_newer(conn)
                 project = _project(conn)
                 raw_format.refuse_newer(conn, project.raw_format)
