@@ -16,8 +16,7 @@ run: .venv/has-firstparty
 # The dbt docs site of the sample shop, at http://127.0.0.1:8080. For another port: make docs PORT=8000
 docs: .venv/has-firstparty
 	$(BIN)/firstparty run || test $$? = 1
-	$(BIN)/dbt docs generate
-	$(BIN)/dbt docs serve --host 127.0.0.1 --port $(PORT)
+	$(BIN)/firstparty docs --port $(PORT)
 
 test: .venv/has-test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow'

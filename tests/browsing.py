@@ -1,4 +1,4 @@
-"""Headless Chromium, which can reach no host."""
+"""Headless Chromium, which can reach no other host."""
 
 import shutil
 from contextlib import contextmanager
@@ -10,19 +10,25 @@ DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 360, "height": 740}
 
 
 @contextmanager
-def opened(path, viewport=DESKTOP, **options):
-    """The page. On leaving, it must have asked for nothing else, and logged no error."""
+def new_page(viewport=DESKTOP, **options):
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed. On Debian: apt-get install chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--host-resolver-rules=MAP * ~NOTFOUND"])
-        page, requests, errors = browser.new_page(viewport=viewport, **options), [], []
+        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        with playwright.chromium.launch(executable_path=chromium, args=[rules]) as browser:
+            yield browser.new_page(viewport=viewport, **options)
+
+
+@contextmanager
+def opened(path, viewport=DESKTOP, **options):
+    """The file's page. On leaving, it must have asked for nothing else, and logged no error."""
+    requests, errors = [], []
+    with new_page(viewport, **options) as page:
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(error))
         page.goto(path.as_uri())
         yield page
-        browser.close()
     assert (requests, errors) == ([path.as_uri()], [])
 
 

@@ -1,14 +1,17 @@
-"""`firstparty lineage`, on the sample shop with a few more rules and a model of one's own."""
+"""`firstparty lineage` and `docs`, on the sample shop with a few more rules and a model of one's own."""
 
 import json
+import re
 import shutil
+import subprocess
 
 import duckdb
 import pytest
 
+from browsing import new_page
 from firstparty.lineage.reading import all_columns
 from firstparty.lineage.tracing import Tracer
-from projects import Project
+from projects import BIN, Project
 
 OWN_MODEL = """
 select customer_id, points * 2 as score from {{ ref('profiles') }} where tier = 'gold'
@@ -106,3 +109,20 @@ def test_models_are_compiled_when_their_sql_is_gone(shop):
     shutil.rmtree(shop.folder / "target/compiled")
     assert lineage(shop, "profiles.tier") == expected
     assert shop.rows("select count(*) from import_runs") == [(1,)]
+
+
+@pytest.mark.slow
+def test_the_docs_site_draws_all_that_is_before_a_result_from_left_to_right(shop):
+    command = [BIN / "firstparty", "docs", "--port", "0", "--no-browser"]
+    places = "() => Object.fromEntries(graph.nodes(':visible').map((one) => [one.data('name'), one.position('x')]))"
+    with new_page() as page, subprocess.Popen(command, cwd=shop.folder, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            address = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
+            assert page.request.get(f"{address}compiled/").status == 404
+            page.goto(f"{address}#!/overview?g_v=1&g_i=%2Bprofiles")
+            page.wait_for_function(f"window.graph && ({places})().profiles > ({places})().landing")
+            drawn = page.evaluate(places)
+        finally:
+            server.terminate()
+    assert drawn["landing"] < drawn["int_csv_lines"] < drawn["int_ids"] < drawn["profiles"] == max(drawn.values())
+    assert "orders" not in drawn

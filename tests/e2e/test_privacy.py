@@ -116,11 +116,13 @@ def story(tmp_path_factory):
 
     warehouse = project.folder / "warehouse.duckdb"
     warehouse.chmod(0o600)
+    project.firstparty("report")
+    assert "Lorient" in (project.folder / "target/report.html").read_text()
     story.receipt = project.firstparty("erase", "customer_id", "7", status=1).stdout  # held/2 is still held
     story.erased = project.tables_holding(*THEIRS)
     story.file = warehouse.stat().st_mode & 0o777, project.rows("select free_blocks from pragma_database_size()")
     files = [path for path in project.folder.rglob("*") if path.is_file() and "drop" not in path.parts]
-    story.outside = {text for path in files for text in ["neil", "Quimper", HEM] if text.encode() in path.read_bytes()}
+    story.outside = {text for path in files for text in ["neil", "Lorient", HEM] if text.encode() in path.read_bytes()}
 
     for name, content in LATER.items():
         project.put(name, content)

@@ -16,7 +16,7 @@ from projects import Project
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
     shop = Project(tmp_path_factory.mktemp("shop"), sample=True)
-    shop.command("dbt", "docs", "generate", "--write-json")
+    shop.documenting = shop.command("dbt", "docs", "generate", "--write-json")
     shop.schemas_before_a_build = shop.rows("select distinct schema_name from duckdb_tables()")
     shop.command("dbt", "build", "--write-json")
     return shop
@@ -116,9 +116,16 @@ def test_each_table_in_main_with_fixed_columns_has_an_enforced_contract(shop):
 
 def test_the_home_page_of_the_docs_site_links_every_result_and_nothing_that_is_gone(shop):
     manifest = json.loads((shop.folder / "target/manifest.json").read_text())
-    linked = set(re.findall(r"\(#!/\w+/(.*?)\)", manifest["docs"]["doc.firstparty.__overview__"]["block_contents"]))
+    page = manifest["docs"]["doc.firstparty.__overview__"]["block_contents"]
+    linked = set(re.findall(r"\(#!/\w+/(.*?)\)", page))
     results = {key for key, node in manifest["nodes"].items() if key.startswith("model.") and node["schema"] == "main"}
     assert results <= linked <= set(manifest["nodes"])
+    steps = re.findall(r"g_i=1%2Bintermediate\.(\w+)", page)
+    assert sorted(steps) == sorted(path.name for path in shop.folder.glob("models/intermediate/*"))
+
+
+def test_generating_the_docs_is_not_summed_up_as_a_build(shop):
+    assert "id_ignored" not in shop.documenting.stdout + shop.documenting.stderr
 
 
 def test_no_model_reads_from_a_later_layer(shop):

@@ -6,6 +6,7 @@ import click
 
 from firstparty.cli.check import check
 from firstparty.cli.decide import approve, reload, retract
+from firstparty.cli.docs import docs
 from firstparty.cli.erase import erase
 from firstparty.cli.explain import explain
 from firstparty.cli.init import init
@@ -38,7 +39,7 @@ class Commands(click.Group):
 
 IMPORTING = [init, suggest, run, watch, upload, check]
 CHANGING = [approve, retract, reload, erase]
-READING = [status, report, query, explain, lineage]
+READING = [status, report, query, explain, lineage, docs]
 
 
 @click.group(cls=Commands, commands=[*IMPORTING, *CHANGING, *READING])

@@ -68,14 +68,15 @@ def run_build(folder: Path, request: Request) -> Build:
     return build
 
 
-def compile_models(folder: Path) -> None:
-    print_progress("Compiling the models")
-    command = [*DBT, "compile", "--quiet", "--no-use-colors", "--target-path", "target", "--project-dir", str(folder)]
-    command += ["--profiles-dir", str(folder), "--exclude", "resource_type:test", "resource_type:unit_test"]
+def run_quietly(folder: Path, doing: str, *arguments: str) -> None:
+    """A dbt command that builds nothing."""
+    print_progress(doing)
+    command = [*DBT, *arguments, "--quiet", "--no-use-colors", "--target-path", "target"]
+    command += ["--project-dir", str(folder), "--profiles-dir", str(folder)]
     environment = DEFAULTS | dict(os.environ) | {"FIRSTPARTY_WAREHOUSE": str(warehouse_path())}
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, errors="replace")
     if done.returncode:
-        print_error("The models do not compile:", done.stdout + done.stderr)
+        print_error(f"{doing} failed:", done.stdout + done.stderr)
         raise SystemExit(done.returncode)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from firstparty.cli.build import compile_models
+from firstparty.cli.build import run_quietly
 from firstparty.cli.places import built_warehouse
 from firstparty.cli.run import checked_project, json_option
 from firstparty.lineage.printing import print_lineage
@@ -36,7 +36,7 @@ def lineage(written: str, depth: int, as_json: bool) -> None:
     files = {path.stem: path for pattern in patterns for path in folder.glob(pattern) if path.stem in tables}
     models = [path for path in files.values() if path.suffix == ".sql"]
     if not all(_is_current(path, _compiled(folder, path)) for path in models):
-        compile_models(folder)
+        run_quietly(folder, "Compiling the models", "compile", "--select", "resource_type:model")
     compiled = {path.stem: found for path in models if (found := _compiled(folder, path))}
     found_lineage = read_lineage(folder, Tracer(columns, compiled), start, fillers, files)
     if as_json:
