@@ -1,6 +1,6 @@
 {#
     Four incremental models store the costly work under fingerprints of all that went into it.
-    These macros are the only bookkeeping they need; docs/architecture.md tells the whole story.
+    These macros are the only bookkeeping they need; docs/developing.md tells the whole story.
 #}
 
 
