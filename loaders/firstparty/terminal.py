@@ -1,6 +1,7 @@
 """Text for the terminal, from the loaders and the commands alike."""
 
 import re
+from datetime import datetime
 
 CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -12,6 +13,15 @@ def printable(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def ago(moment: datetime, now: datetime) -> str:
+    minutes = int((now - moment).total_seconds() // 60)
+    if minutes < 1:
+        return "just now" if minutes > -60 else f"{moment:%Y-%m-%d}"  # A sender's clock may be wrong.
+    if minutes < 48 * 60:
+        return f"{minutes} min ago" if minutes < 60 else f"{minutes // 60} h ago"
+    return f"{counted(minutes // (24 * 60), 'day')} ago"
 
 
 def shortened(text: str, limit: int) -> str:

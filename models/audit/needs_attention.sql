@@ -72,6 +72,7 @@ causes as (
         ) as message
     from feeds
     inner join last_files on feeds.feed = last_files.feed
+    -- Between builds, `firstparty status` applies this rule by the clock.
     where epoch({{ as_of() }} - last_files.came_at) > feeds.expected_every_hours * 3600
 )
 

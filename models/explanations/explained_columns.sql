@@ -56,4 +56,5 @@ select
     fields.name as field,
     null as strategy
 from fields
-inner join {{ ref('int_own_fields') }} as own_fields on fields.kind = own_fields.kind and fields.field = own_fields.field
+inner join {{ ref('int_own_fields') }} as own_fields
+    on fields.kind = own_fields.kind and fields.field = own_fields.field

@@ -15,7 +15,6 @@ select
     records.line_number,
     {{ line_order('files.apply_position', 'records.line_number') }} as apply_order,
     records.content_key,
-    records.is_malformed or records.user_key is null as is_unreadable,
     case
         when not files.is_standing then coalesce(files.reason, files.status)
         when records.is_filtered then 'filtered'

@@ -2,13 +2,13 @@
 
 import json
 import re
-import shutil
 import subprocess
 
 import duckdb
 import pytest
 
 from browsing import new_page
+from firstparty.lineage.manifest import is_compiled, read_nodes
 from firstparty.lineage.reading import all_columns
 from firstparty.lineage.tracing import Tracer
 from projects import BIN, Project
@@ -18,6 +18,7 @@ select customer_id, points * 2 as score from {{ ref('profiles') }} where tier = 
 union all by name
 select price as score, name as customer_id from {{ ref('products') }}
 """
+RENAMED_MODEL = "{{ config(alias='orders', schema='mine') }} select price as total from {{ ref('by_python') }}"
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +27,8 @@ def shop(tmp_path_factory):
     with (shop.folder / "seeds/field_rules.csv").open("a") as rules:
         rules.write('newsletter,new,,"Came.From ""[b]""",web,,,,,\nnewsletter,copy,hem,tier,,,,,,set_if_empty\n')
     (shop.folder / "models/marts/scores.sql").write_text(OWN_MODEL)
+    (shop.folder / "models/marts/renamed.sql").write_text(RENAMED_MODEL)
+    (shop.folder / "models/marts/by_python.py").write_text("def model(dbt, session):\n    return dbt.ref('products')\n")
     shop.firstparty("run")
     return shop
 
@@ -52,6 +55,11 @@ def test_a_column_is_followed_to_the_landed_line_and_the_seeds(shop):
 
 def test_a_union_by_name_is_paired_by_name_and_a_filter_is_not_followed(shop):
     assert names(lineage(shop, "scores.score")["steps"][0]["reads"]) == ["products.price", "profiles.points"]
+
+
+def test_a_model_goes_by_its_own_sql_whatever_its_table_is_called_and_a_python_model_is_a_named_gap(shop):
+    assert names(lineage(shop, "mine.orders.total")["steps"]) == ["renamed.total", "by_python.price"]
+    assert "could not follow by_python.price" in shop.firstparty("lineage", "renamed.total").stdout
 
 
 def test_a_count_comes_from_what_filters_and_groups_its_rows(shop):
@@ -88,11 +96,13 @@ def test_the_feeds_and_source_fields_of_a_column(shop, column, fillers):
     assert any(step["model"].startswith("raw.") for step in found["steps"])
 
 
+@pytest.mark.slow
 def test_every_column_of_every_model_can_be_followed(shop):
-    compiled = {path.stem: path for path in shop.folder.glob("target/compiled/*/models/**/*.sql")}
+    lineage(shop, "orders.total")
     with duckdb.connect(shop.folder / "warehouse.duckdb", read_only=True) as connection:
         columns = all_columns(connection)
-    tracer = Tracer(columns, compiled)
+    tracer = Tracer(columns, read_nodes(shop.folder))
+    columns = [column for column in columns if column.table != "by_python" and column.schema != "mine"]
     without_source = [column for column in columns if len(tracer.trace(column)) == 1 and column.schema == "main"]
     assert tracer.unfollowed == set()
     assert {column.name for column in without_source} <= {"cause", "window_days"}  # which the models spell out
@@ -104,10 +114,16 @@ def test_a_wrong_name_gets_the_nearest(shop):
     assert "Name a column too" in shop.firstparty("lineage", "orders", status=2).stderr
 
 
-def test_models_are_compiled_when_their_sql_is_gone(shop):
-    expected = lineage(shop, "profiles.tier")
-    shutil.rmtree(shop.folder / "target/compiled")
-    assert lineage(shop, "profiles.tier") == expected
+@pytest.mark.slow
+def test_an_edited_macro_is_compiled_again_and_an_edited_rule_is_pointed_out(shop):
+    assert not lineage(shop, "profiles.tier")["has_newer_rules"]
+    (shop.folder / "seeds/field_rules.csv").touch()
+    assert is_compiled(shop.folder)
+    (shop.folder / "macros/text.sql").touch()
+    assert not is_compiled(shop.folder)
+    (shop.folder / "models/marts/later.sql").write_text("select 1 as one")
+    assert "later is not built yet" in shop.firstparty("lineage", "later.one", status=2).stderr
+    assert "edited after the last run" in shop.firstparty("lineage", "profiles.tier").stdout
     assert shop.rows("select count(*) from import_runs") == [(1,)]
 
 

@@ -96,6 +96,25 @@ def test_status_notices_by_itself_that_nothing_has_run(project, tmp_path):
     assert [note["feed"] for note in status["notes"] if "did not happen" in note["message"]] == ["crm"]
 
 
+def test_status_after_a_failed_first_build_or_with_an_edited_table(project, tmp_path):
+    shutil.copy(project.folder / "warehouse.duckdb", tmp_path / "odd.duckdb")
+    environment = os.environ | {"FIRSTPARTY_WAREHOUSE": str(tmp_path / "odd.duckdb")}
+    with duckdb.connect(tmp_path / "odd.duckdb") as odd:
+        odd.execute("alter table import_files drop column lines_read")
+    for command in ("status", "report"):
+        assert "lines_read" in project.firstparty(command, status=1, env=environment).stderr
+    with duckdb.connect(tmp_path / "odd.duckdb") as odd:
+        odd.execute("drop table import_files; update raw.runs set status = 'failed'")
+    assert status_of(project, env=environment)["feeds"]["crm"]["state"] == "empty"
+
+
+def test_a_feed_needs_no_attention_once_it_is_disabled(project):
+    project.declare(**FEEDS | {"bad": FEEDS["bad"] | {"enabled": False}})
+    attention = status_of(project)["needs_attention"]
+    project.declare(**FEEDS)
+    assert {item["feed"] for item in attention} == {"masked", "lost"}
+
+
 def test_the_report_has_the_funnel_rejects_fields_attributes_and_matches(project):
     with opened(project.report) as page:
         assert cells(page, "files", "ads.csv")[3:] == ["5", "4", "3", "1", "1"]

@@ -10,6 +10,7 @@ from decimal import Decimal
 import duckdb
 import pytest
 
+from firstparty.suggest.kinds import OWN_FIELDS
 from projects import Project
 
 
@@ -126,6 +127,11 @@ def test_the_home_page_of_the_docs_site_links_every_result_and_nothing_that_is_g
 
 def test_generating_the_docs_is_not_summed_up_as_a_build(shop):
     assert "id_ignored" not in shop.documenting.stdout + shop.documenting.stderr
+
+
+def test_suggest_knows_the_own_fields_that_the_models_have(shop):
+    known = {(kind, field) for kind, fields in OWN_FIELDS.items() for field in fields}
+    assert known == set(shop.rows("select kind, field from intermediate.int_own_fields"))
 
 
 def test_no_model_reads_from_a_later_layer(shop):

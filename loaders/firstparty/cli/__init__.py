@@ -3,6 +3,7 @@
 from typing import Any
 
 import click
+import duckdb
 
 from firstparty.cli.check import check
 from firstparty.cli.decide import approve, reload, retract
@@ -27,14 +28,22 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except ConfigError as error:
-            print_error("Nothing was imported. Mend the configuration:", str(error))
+            print_error("Nothing was imported. " * (not _only_reads(ctx)) + "Mend the configuration:", str(error))
             ctx.exit(2)
         except CallError as error:
-            print_error("Nothing was changed.", str(error))
+            print_error("It cannot be shown:" if _only_reads(ctx) else "Nothing was changed.", str(error))
             ctx.exit(2)
         except WarehouseError as error:
             print_error("The warehouse cannot be opened:", str(error))
             ctx.exit(1)
+        except (duckdb.CatalogException, duckdb.BinderException) as error:
+            advice = "Run `firstparty run`. If you have edited a model, keep the columns that it had."
+            print_error("A table is not built, or not as expected:", f"{str(error).splitlines()[0]}\n{advice}")
+            ctx.exit(1)
+
+
+def _only_reads(ctx: click.Context) -> bool:
+    return any(command.name == ctx.invoked_subcommand for command in READING)
 
 
 IMPORTING = [init, suggest, run, watch, upload, check]

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from firstparty.cli.build import run_quietly
-from firstparty.cli.run import checked_project
+from firstparty.cli.places import checked_project
 from firstparty.output import print_progress
 from firstparty.request import Request
 

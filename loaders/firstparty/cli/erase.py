@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 import click
 
-from firstparty.cli.places import built_warehouse, warehouse_path
-from firstparty.cli.run import checked_project, json_option, whole_build
+from firstparty.cli.options import json_option
+from firstparty.cli.places import built_warehouse, checked_project, warehouse_path
+from firstparty.cli.run import whole_build
 from firstparty.output import console, print_error, print_progress, to_json
 from firstparty.people.finding import erased_at, ids_of_person, typed_id
 from firstparty.people.receipt import print_receipt

@@ -1,26 +1,20 @@
-"""Finds the project and its warehouse."""
+"""The project and the warehouse that a command works on."""
 
 import os
 from pathlib import Path
-from typing import Any
 
 import click
 import duckdb
 
+from firstparty.config.project import Project, load_project
+from firstparty.errors import ConfigError
+from firstparty.landing import decisions, raw
 from firstparty.output import print_progress
+from firstparty.request import Request
 from firstparty.warehouse import raw_format
 from firstparty.warehouse.opening import connect_to_read
 
-
-class ReportPath(click.Path):
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
-        path = Path(str(super().convert(value, param, ctx))).absolute()
-        if os.path.lexists(path) and path.suffix.lower() not in (".html", ".htm"):
-            self.fail(f"{value} is there already, and is not named like a report. End the name in .html.", param, ctx)
-        return path
-
-
-REPORT_PATH = ReportPath(dir_okay=False)
+OF_PEOPLE = ("erase", "explain")
 
 
 def project_folder() -> Path:
@@ -47,3 +41,18 @@ def built_warehouse() -> duckdb.DuckDBPyConnection:
     if not warehouse_path().exists():
         raise click.UsageError(f"There is no warehouse at {warehouse_path()} yet. `firstparty run` builds it.")
     return open_warehouse()
+
+
+def checked_project(request: Request) -> Project:
+    """Refuses a wrong call or configuration at once, rather than after dbt has started."""
+    folder = project_folder()
+    with open_warehouse() as connection:
+        project = load_project(folder, raw.known_feeds(connection))
+        raw_format.refuse_newer(connection, project.raw_format)
+        project.feeds_for(request)
+        needed_format = raw_format.WITH_DECISIONS if request.is_dry or request.command != "run" else 1
+        if project.raw_format < (raw_format.WITH_LINKS_AND_ERASURE if request.command in OF_PEOPLE else needed_format):
+            raise ConfigError([f"The project's models are of a release without this command. {raw_format.UPGRADING}"])
+        if request.command in ("approve", "retract", "reload"):
+            decisions.choose(connection, request)
+    return project

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import click
-import duckdb
 
-from firstparty.cli.places import REPORT_PATH, built_warehouse
-from firstparty.cli.run import checked_project
-from firstparty.errors import CallError, WarehouseError
+from firstparty.cli.options import REPORT_PATH
+from firstparty.cli.places import built_warehouse, checked_project
+from firstparty.errors import CallError
 from firstparty.report.writing import REPORT, write_report
 from firstparty.request import Request
 from firstparty.terminal import printable
@@ -22,8 +21,6 @@ def report(path: Path | None) -> None:
     with built_warehouse() as connection:
         try:
             write_report(connection, project.folder, path)
-        except duckdb.CatalogException:
-            raise WarehouseError("Its tables are not all built yet. Run `firstparty run`.") from None
         except OSError as error:
             raise CallError(f"{path} cannot be written: {error.strerror}.") from None
     click.echo(printable(f"Wrote {path}"))

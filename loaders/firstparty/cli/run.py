@@ -6,30 +6,16 @@ from typing import Any, NoReturn
 import click
 
 from firstparty.cli.build import Build, run_build
-from firstparty.cli.places import REPORT_PATH, open_warehouse, project_folder
-from firstparty.config.project import Project, load_project
-from firstparty.errors import ConfigError, WarehouseError
-from firstparty.landing import decisions, raw
+from firstparty.cli.options import json_option, rename_option, report_option
+from firstparty.cli.places import checked_project, open_warehouse
+from firstparty.config.project import Project
+from firstparty.errors import WarehouseError
+from firstparty.landing import raw
 from firstparty.landing.known import KnownFiles
 from firstparty.output import console, print_error, to_json
-from firstparty.report.writing import DRY_RUN_REPORT
 from firstparty.request import Request
 from firstparty.sending.renaming import Renaming, rename_done
 from firstparty.summary.printing import print_summary
-from firstparty.warehouse import raw_format
-
-OF_PEOPLE = ("erase", "explain")
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a program.")
-report_option = click.option(
-    "--report",
-    metavar="PATH",
-    type=REPORT_PATH,
-    help=f"Where a dry run writes its report. By default {DRY_RUN_REPORT}.",
-)
-rename_option = click.option(
-    "--rename-done", "renames", is_flag=True, help="Then add .done to each file that all its feeds have landed."
-)
 
 
 class Cancelled(SystemExit):
@@ -62,21 +48,6 @@ def run(
 def _past_feeds() -> list[str]:
     with open_warehouse() as connection:
         return sorted(raw.known_feeds(connection))
-
-
-def checked_project(request: Request) -> Project:
-    """Refuses a wrong call or configuration at once, rather than after dbt has started."""
-    folder = project_folder()
-    with open_warehouse() as connection:
-        project = load_project(folder, raw.known_feeds(connection))
-        raw_format.refuse_newer(connection, project.raw_format)
-        project.feeds_for(request)
-        needed_format = raw_format.WITH_DECISIONS if request.is_dry or request.command != "run" else 1
-        if project.raw_format < (raw_format.WITH_LINKS_AND_ERASURE if request.command in OF_PEOPLE else needed_format):
-            raise ConfigError([f"The project's models are of a release without this command. {raw_format.UPGRADING}"])
-        if request.command in ("approve", "retract", "reload"):
-            decisions.choose(connection, request)
-    return project
 
 
 def carry_out(project: Project, request: Request, as_json: bool, renames: bool = False) -> NoReturn:

@@ -2,8 +2,8 @@
 
 import click
 
-from firstparty.cli.places import open_warehouse
-from firstparty.cli.run import checked_project, json_option
+from firstparty.cli.options import json_option
+from firstparty.cli.places import checked_project, open_warehouse
 from firstparty.clock import utc_now
 from firstparty.output import console, to_json
 from firstparty.request import Request

@@ -7,7 +7,9 @@ from contextlib import suppress
 
 import click
 
-from firstparty.cli.run import Cancelled, checked_project, rename_option
+from firstparty.cli.options import rename_option
+from firstparty.cli.places import checked_project
+from firstparty.cli.run import Cancelled
 from firstparty.cli.watcher import Watcher, log
 from firstparty.request import Request
 

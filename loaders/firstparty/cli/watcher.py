@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 import duckdb
 
-from firstparty.cli.places import open_warehouse, warehouse_path
-from firstparty.cli.run import Cancelled, carry_out, checked_project
+from firstparty.cli.places import checked_project, open_warehouse, warehouse_path
+from firstparty.cli.run import Cancelled, carry_out
 from firstparty.clock import utc_now
 from firstparty.config.feeds_file import choose_feeds, read_feeds
 from firstparty.errors import ConfigError, WarehouseError

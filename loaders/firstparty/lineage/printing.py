@@ -33,6 +33,8 @@ def print_lineage(out: Console, lineage: dict[str, Any], depth: int) -> None:
     for feed in lineage["feeds"] or []:
         for line in _feed_lines(feed):
             out.print(printable(line), soft_wrap=True)
+    if lineage["feeds"] and lineage["has_newer_rules"]:
+        out.print("\nThe feeds or rules were edited after the last run, so this may be out of date.", style="yellow")
     if lineage["feeds"] is None:
         out.print(
             f"\nThe built models are of a release that does not name feeds and rules. {UPGRADING}", style="yellow"

@@ -11,7 +11,7 @@ from firstparty.config.processors import read_processors
 from firstparty.config.seeds import FieldRule, read_seed
 from firstparty.errors import CallError
 from firstparty.lineage.tracing import Column, Tracer
-from firstparty.warehouse.opening import fetch
+from firstparty.warehouse.opening import fetch, file_of
 
 MAX_OFFERED = 30
 COLUMNS = """
@@ -29,48 +29,51 @@ def all_columns(connection: DuckDBPyConnection) -> list[Column]:
     return [Column(*row) for row in connection.execute(COLUMNS).fetchall()]
 
 
-def find_column(columns: list[Column], written: str) -> Column:
-    """MODEL.COLUMN, with or without the schema and in any letter case. A column's name may hold dots."""
-    text = written.strip().lower()
+def find_column(tracer: Tracer, written: str) -> Column:
+    """MODEL.COLUMN or [SCHEMA.]TABLE.COLUMN, in any letter case. A column's name may hold dots."""
+    text, columns = written.strip().lower(), [*tracer.columns.values()]
+    tables = {node.name.lower(): relation for relation, node in tracer.nodes.items()}
     for column in columns:
-        if text in (f"{column.table}.{column.name}".lower(), ".".join(column).lower()):
-            return column
-    schema, _, rest = text.partition(".")
-    table, _, name = (rest if rest and schema in {column.schema for column in columns} else text).partition(".")
-    names = [column.name for column in columns if column.table.lower() == table]
-    if not names:
-        raise CallError(unknown("model", table, (column.table for column in reversed(columns)), MAX_OFFERED))
+        tables.setdefault(column.table.lower(), column.relation)
+        tables[".".join(column.relation)] = column.relation
+    table = max((name for name in tables if f"{text}.".startswith(f"{name}.")), key=len, default=None)
+    if not table:
+        models = sorted(tracer.nodes, key=lambda relation: relation[0] != "main")
+        raise CallError(unknown("model", text.split(".")[0], (tracer.nodes[one].name for one in models), MAX_OFFERED))
+    name = text[len(table) + 1 :]
+    if found := tracer.columns.get((*tables[table], name)):
+        return found
+    if not (names := [column.name for column in columns if column.relation == tables[table]]):
+        raise CallError(f"{table} is not built yet. Run `firstparty run`.")
     if not name:
         raise CallError(f"Name a column too, such as {table}.{names[-1]}.")
     raise CallError(f"{table}: {unknown('column', name, names, MAX_OFFERED)}")
 
 
-def read_fillers(connection: DuckDBPyConnection, column: Column) -> list[dict[str, Any]] | None:
+def _fillers(connection: DuckDBPyConnection, column: Column) -> list[dict[str, Any]] | None:
     """None under models that are of a release without this view."""
     try:
-        return fetch(connection, FILLERS, column.table, column.name)
+        return fetch(connection, FILLERS, column.table, column.name) if column.schema == "main" else []
     except duckdb.CatalogException:
         return None
 
 
-def read_lineage(
-    folder: Path, tracer: Tracer, start: Column, fillers: list[dict[str, Any]] | None, files: dict[str, Path]
-) -> dict[str, Any]:
-    """`files` has each model's own, by its name."""
-
+def read_lineage(connection: DuckDBPyConnection, folder: Path, tracer: Tracer, start: Column) -> dict[str, Any]:
     def name(column: Column) -> dict[str, Any]:
-        return {"model": f"raw.{column.table}" if column.schema == "raw" else column.table, "column": column.name}
+        node = tracer.nodes.get(column.relation)
+        return {"model": node.name if node else f"{column.schema}.{column.table}", "column": column.name}
 
-    def file(column: Column) -> str | None:
-        path = None if column.schema == "raw" else files.get(column.table)
-        return path.relative_to(folder).as_posix() if path else None
+    def step(column: Column, reads: list[Column]) -> dict[str, Any]:
+        file = node.file if (node := tracer.nodes.get(column.relation)) else None
+        return name(column) | {"file": file, "reads": [*map(name, reads)], "is_whole": column not in tracer.unfollowed}
 
-    reads = tracer.trace(start)
-    steps = [
-        name(column) | {"file": file(column), "reads": [*map(name, read)], "is_whole": column not in tracer.unfollowed}
-        for column, read in reads.items()
-    ]
-    return name(start) | {"steps": steps, "feeds": fillers and _with_rules(folder, tracer, fillers)}
+    edited_at = max(path.stat().st_mtime for path in [folder / "feeds.yml", *folder.glob("seeds/field_rules.csv")])
+    fillers = _fillers(connection, start)
+    return name(start) | {
+        "steps": [step(column, reads) for column, reads in tracer.trace(start).items()],
+        "feeds": fillers and _with_rules(folder, tracer, fillers),
+        "has_newer_rules": edited_at > file_of(connection).stat().st_mtime,
+    }
 
 
 def _with_rules(folder: Path, tracer: Tracer, fillers: list[dict[str, Any]]) -> list[dict[str, Any]]:

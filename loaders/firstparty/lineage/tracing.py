@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple
 
 import sqlglot
@@ -13,6 +12,9 @@ from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, build_scope, find_all_in_scope
 from sqlglot.schema import MappingSchema
 
+from firstparty.lineage.manifest import Nodes
+from firstparty.warehouse.opening import quoted
+
 DIALECT = "duckdb"
 RECORDS_FOR_PROCESSORS = "int_feed_records"
 
@@ -22,17 +24,21 @@ class Column(NamedTuple):
     table: str
     name: str
 
+    @property
+    def relation(self) -> tuple[str, str]:
+        return self.schema.lower(), self.table.lower()
+
 
 class Tracer:
-    def __init__(self, columns: list[Column], compiled: dict[str, Path]) -> None:
-        """`columns` are all those of the warehouse, in order. `compiled` has each model's SQL, by its name."""
-        self.compiled = compiled
+    def __init__(self, columns: list[Column], nodes: Nodes) -> None:
+        """`columns` are all those of the warehouse, in order."""
+        self.nodes = nodes
         self.columns = {tuple(map(str.lower, column)): column for column in columns}
         self.unfollowed: set[Column] = set()  # sqlglot could not tell all that they read
-        self.scopes: dict[str, Scope | None] = {}
+        self.scopes: dict[str, Scope | None] = {}  # by SQL
         tables: dict[str, dict[str, dict[str, str]]] = {}
         for schema, table, name in columns:
-            tables.setdefault(_quoted(schema), {}).setdefault(_quoted(table), {})[_quoted(name)] = "unknown"
+            tables.setdefault(quoted(schema), {}).setdefault(quoted(table), {})[quoted(name)] = "unknown"
         self.schema = MappingSchema(dict(tables), dialect=DIALECT)
 
     def trace(self, start: Column) -> dict[Column, list[Column]]:
@@ -51,9 +57,10 @@ class Tracer:
 
     def _reads(self, column: Column) -> Iterator[tuple[Column, str]]:
         """Each with the name under which it is first selected."""
-        if column.table not in self.compiled or column.schema == "raw":
+        model = self.nodes.get(column.relation)
+        if not model or (model.is_origin and not model.sql):
             return
-        if not (root := self._lineage(column)):
+        if not (root := self._lineage(column, model.sql) if model.sql else None):
             self.unfollowed.add(column)
             return
         for node in root.walk():
@@ -66,14 +73,14 @@ class Tracer:
                     if found := self.columns.get((table.db.lower(), table.name.lower(), name.lower())):
                         yield found, node.expression.alias_or_name
 
-    def _lineage(self, column: Column) -> Node | None:
+    def _lineage(self, column: Column, sql: str) -> Node | None:
         with suppress(SqlglotError, ValueError, RecursionError):
-            if column.table not in self.scopes:
-                self.scopes[column.table] = None
-                query = sqlglot.parse_one(self.compiled[column.table].read_text("utf-8"), DIALECT)
+            if sql not in self.scopes:
+                self.scopes[sql] = None
+                query = sqlglot.parse_one(sql, DIALECT)
                 query = qualify(query, dialect=DIALECT, schema=self.schema, validate_qualify_columns=False)
-                self.scopes[column.table] = build_scope(_with_counted_columns(_with_unions_by_position(query)))
-            if scope := self.scopes[column.table]:
+                self.scopes[sql] = build_scope(_with_counted_columns(_with_unions_by_position(query)))
+            if scope := self.scopes[sql]:
                 name, query = exp.column(column.name, quoted=True), scope.expression
                 return lineage(name, query, self.schema, dialect=DIALECT, scope=scope, trim_selects=False, copy=False)
         return None
@@ -108,7 +115,3 @@ def _sides(query: exp.Expr) -> Iterator[exp.Select]:
         yield from _sides(query.right)
     elif isinstance(query, exp.Select):
         yield query
-
-
-def _quoted(name: str) -> str:
-    return exp.to_identifier(name, quoted=True).sql(DIALECT)

@@ -45,9 +45,10 @@ REJECTS = f"""
     order by sum(new_count) over (partition by reason) desc, reason_count desc, reason, new_count desc, line_count desc,
         feed, field
 """
-IS_NEW = (
-    "(file_id, source_file, line_number) in (select file_id, source_file, line_number from dry_run.dry_run_rejects)"
-)
+IS_NEW = """
+    (file_id, source_file, coalesce(archive_member, ''), line_number)
+    in (select file_id, source_file, coalesce(archive_member, ''), line_number from dry_run.dry_run_rejects)
+"""
 LISTS = {
     "files": f"{FILES} order by status in ('failed', 'held') desc, run_id desc, delivered_at desc, file_id desc",
     "runs": """

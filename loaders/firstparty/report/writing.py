@@ -18,9 +18,8 @@ from firstparty.clock import utc_now
 from firstparty.config.feeds_file import read_feeds
 from firstparty.report import charts, reading
 from firstparty.report.hints import HINTS
-from firstparty.status.printing import ago
 from firstparty.status.reading import STATES_BY_CAUSE, read_status
-from firstparty.terminal import counted, printable, shortened
+from firstparty.terminal import ago, counted, printable, shortened
 
 # In the project, unless a command names another place.
 REPORT = "target/report.html"

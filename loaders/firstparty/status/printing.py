@@ -8,7 +8,7 @@ from rich.text import Text
 
 from firstparty.output import make_table, print_notes, worded
 from firstparty.status.reading import STATES_BY_CAUSE
-from firstparty.terminal import counted
+from firstparty.terminal import ago
 
 COLOURS = dict.fromkeys(STATES_BY_CAUSE.values(), "bold red") | {"ok": "green", "disabled": "dim"}
 
@@ -41,15 +41,6 @@ def print_status(out: Console, status: dict[str, Any]) -> None:
         out.print(f"Last run: {when}, {run['status']}.{verdict}", style="bold", soft_wrap=True)
     else:
         out.print("Nothing has run yet. `firstparty run` imports the files.", style="bold")
-
-
-def ago(moment: datetime, now: datetime) -> str:
-    minutes = int((now - moment).total_seconds() // 60)
-    if minutes < 1:
-        return "just now" if minutes > -60 else f"{moment:%Y-%m-%d}"  # A sender's clock may be wrong.
-    if minutes < 48 * 60:
-        return f"{minutes} min ago" if minutes < 60 else f"{minutes // 60} h ago"
-    return f"{counted(minutes // (24 * 60), 'day')} ago"
 
 
 def _delivery_cells(delivery: dict[str, Any] | None, now: datetime) -> list[str]:

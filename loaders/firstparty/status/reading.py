@@ -43,16 +43,14 @@ FEEDS = """
             count(*) filter (where status = 'waiting') as waiting_count,
             string_agg(distinct reason, ', ' order by reason) filter (where status = 'waiting') as waiting_reasons
         from files group by feed
-    ),
-    listings as (
-        select feed, max(started_at) as last_run_at from raw.listings inner join raw.runs using (run_id) group by feed
     )
-    select feed, last_delivery, last_run_at, coalesce(last_file_at, first_declared_at) as quiet_since,
+    select feed, last_delivery, coalesce(last_file_at, first_declared_at) as quiet_since,
         coalesce(waiting_count, 0) as waiting_count, waiting_reasons
     from raw.feeds
-    left join last_deliveries using (feed) left join arrivals using (feed) left join listings using (feed)
+    left join last_deliveries using (feed) left join arrivals using (feed)
 """
-NEVER_RUN = {"last_delivery": None, "last_run_at": None, "quiet_since": None, "waiting_count": 0}
+LISTED = "select feed, max(started_at) from raw.listings inner join raw.runs using (run_id) group by feed"
+NOT_BUILT = {"last_delivery": None, "quiet_since": None, "waiting_count": 0}
 # A run has the warehouse to itself, so one that a reader sees running has died.
 LAST_RUN = """
     select run_id, started_at, finished_at, replace(status, 'running', 'failed') as status
@@ -62,12 +60,16 @@ ATTENTION = "select feed, cause, subject, message from needs_attention order by 
 
 
 def read_status(connection: DuckDBPyConnection, feeds: dict[str, Feed], now: datetime) -> Row:
-    known = {row["feed"]: row for row in fetch(connection, FEEDS)} if is_built(connection) else {}
-    attention = [row for row in fetch(connection, ATTENTION) if row["feed"] in feeds] if known else []
-    last_run = next(iter(fetch(connection, LAST_RUN)), None) if has_table(connection, "raw", "runs") else None
+    has_run = has_table(connection, "raw", "runs")
+    is_built = all(has_table(connection, "main", table) for table in ("import_files", "needs_attention"))
+    last_run = next(iter(fetch(connection, LAST_RUN)), None) if has_run else None
+    listed_at = dict(connection.execute(LISTED).fetchall()) if has_run else {}
+    known = {row["feed"]: row for row in fetch(connection, FEEDS)} if is_built else {}
+    enabled = {name for name, feed in feeds.items() if feed.enabled}
+    attention = [row for row in fetch(connection, ATTENTION) if row["feed"] in enabled] if is_built else []
     rows, notes = [], []
     for name, feed in feeds.items():
-        row = NEVER_RUN | known.get(name, {})
+        row = NOT_BUILT | known.get(name, {}) | {"last_run_at": listed_at.get(name)}
         causes = {item["cause"] for item in attention if item["feed"] == name}
         if feed.enabled and "overdue" not in causes and _is_overdue(feed, row["quiet_since"], now):
             attention.append(_overdue(name, row["quiet_since"]))
@@ -82,10 +84,6 @@ def read_status(connection: DuckDBPyConnection, feeds: dict[str, Feed], now: dat
     if last_run and last_run["status"] != "completed":
         attention.insert(0, _unfinished(last_run))
     return {"as_of": now, "last_run": last_run, "feeds": rows, "needs_attention": attention, "notes": notes}
-
-
-def is_built(connection: DuckDBPyConnection) -> bool:
-    return all(has_table(connection, "main", table) for table in ("import_files", "needs_attention", "profiles"))
 
 
 def _is_overdue(feed: Feed, quiet_since: datetime | None, now: datetime) -> bool:
