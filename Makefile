@@ -21,7 +21,7 @@ docs: .venv/has-firstparty
 test: .venv/has-test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow'
 
-# Crashes, memory limits, installs, long listings, `watch`, and the warehouses of earlier releases.
+# The tests that take longest: see docs/developing.md.
 test-slow: .venv/has-test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
 

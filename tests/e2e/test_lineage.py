@@ -13,6 +13,8 @@ from firstparty.lineage.reading import all_columns
 from firstparty.lineage.tracing import Tracer
 from projects import BIN, Project
 
+pytestmark = pytest.mark.slow
+
 OWN_MODEL = """
 select customer_id, points * 2 as score from {{ ref('profiles') }} where tier = 'gold'
 union all by name
@@ -96,7 +98,6 @@ def test_the_feeds_and_source_fields_of_a_column(shop, column, fillers):
     assert any(step["model"].startswith("raw.") for step in found["steps"])
 
 
-@pytest.mark.slow
 def test_every_column_of_every_model_can_be_followed(shop):
     lineage(shop, "orders.total")
     with duckdb.connect(shop.folder / "warehouse.duckdb", read_only=True) as connection:
@@ -114,7 +115,6 @@ def test_a_wrong_name_gets_the_nearest(shop):
     assert "Name a column too" in shop.firstparty("lineage", "orders", status=2).stderr
 
 
-@pytest.mark.slow
 def test_an_edited_macro_is_compiled_again_and_an_edited_rule_is_pointed_out(shop):
     assert not lineage(shop, "profiles.tier")["has_newer_rules"]
     (shop.folder / "seeds/field_rules.csv").touch()
@@ -127,7 +127,6 @@ def test_an_edited_macro_is_compiled_again_and_an_edited_rule_is_pointed_out(sho
     assert shop.rows("select count(*) from import_runs") == [(1,)]
 
 
-@pytest.mark.slow
 def test_the_docs_site_draws_all_that_is_before_a_result_from_left_to_right(shop):
     command = [BIN / "firstparty", "docs", "--port", "0", "--no-browser"]
     places = "() => Object.fromEntries(graph.nodes(':visible').map((one) => [one.data('name'), one.position('x')]))"

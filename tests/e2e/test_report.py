@@ -12,6 +12,8 @@ from browsing import PHONE, cells, opened, scrolls_sideways
 from projects import Project, rule, users
 from servers.base import SECRET
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<img src=x onerror=alert(1)>{{7*7}}[red]"
 LONG = "w" * 400
 NOW = datetime.now(UTC).replace(tzinfo=None)
@@ -177,7 +179,6 @@ def test_the_report_overwrites_nothing_but_a_report(project):
     assert "goes with --dry-run" in project.firstparty("run", "--report", "a.html", status=2).stderr
 
 
-@pytest.mark.slow
 def test_five_thousand_files_and_a_million_rejects_stay_small_and_searchable(tmp_path):
     project = Project(tmp_path)
     project.declare(crm=users("crm", dated_folders=True, max_rejected_share=1))

@@ -12,6 +12,8 @@ from packing import pack_gzip, pack_zip
 from projects import Project
 from suggestions import paste, run_suggest
 
+pytestmark = pytest.mark.slow
+
 ODD_NAMES = ["NO", "007", "a: #b", "{{ 1/0 }}", 'say "hi", [bold]', "two\nlines"]
 # Each with the text that it must become.
 DATES = {
