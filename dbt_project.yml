@@ -32,6 +32,8 @@ models:
       # macros/stored_work.sql empties the incremental models together, so that they cannot disagree.
       +full_refresh: false
       +incremental_strategy: append
+      erasure:
+        +enabled: &on_duckdb "{{ target.type == 'duckdb' }}"
     marts:
       +docs: {node_color: "#c96a12"}
     audit:
@@ -39,10 +41,14 @@ models:
     explanations:
       +docs: {node_color: "#b93a4b"}
       +schema: explanations
+      +enabled: *on_duckdb
       +materialized: view
     dry_run:
       +schema: dry_run
       +enabled: "{{ target.name == 'dry_run' }}"
+
+unit_tests:
+  +enabled: *on_duckdb
 
 seeds:
   firstparty:

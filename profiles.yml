@@ -21,3 +21,32 @@ firstparty:
       plugins:
         - module: firstparty.dbt_plugin
           config: {dry_run_of: *warehouse}
+
+    # For `firstparty run --target spark`. See docs/spark.md.
+    spark:
+      type: spark
+      method: session
+      host: none # dbt asks for one, and a session has no use for it
+      schema: main
+      threads: 4
+      server_side_parameters:
+        spark.master: "{{ env_var('FIRSTPARTY_SPARK_MASTER', '') or 'local[*]' }}"
+        spark.app.name: firstparty
+        spark.ui.enabled: "false"
+        spark.ui.showConsoleProgress: "false"
+        spark.driver.memory: 4g
+        spark.executor.memory: 2g
+        # The models need the rest as it stands.
+        spark.driver.defaultJavaOptions: -Xss256m # Java's regular expressions use the stack on a long line
+        spark.executor.defaultJavaOptions: -Xss256m
+        spark.sql.catalogImplementation: in-memory
+        spark.sql.warehouse.dir: "{{ env_var('FIRSTPARTY_LOCKED_LAKE', 'target') }}/work"
+        spark.sql.legacy.allowNonEmptyLocationInCTAS: "true"
+        spark.sql.ansi.enabled: "true"
+        spark.sql.session.timeZone: UTC
+        spark.sql.timestampType: TIMESTAMP_NTZ
+        spark.sql.parquet.datetimeRebaseModeInWrite: CORRECTED
+        spark.sql.parquet.datetimeRebaseModeInRead: CORRECTED
+        spark.sql.variable.substitute: "false"
+        spark.sql.cteRecursionLevelLimit: "-1"
+        spark.sql.cteRecursionRowLimit: "-1"

@@ -1,15 +1,20 @@
 {# What a row is joined by: each value of the first key field, with the values of the others. Null if one is empty. #}
 {% macro link_keys(fields, key_fields) -%}
+    {%- set filled_fields = each('entry in ' ~ fields, 'entry.field', where='entry.value is not null') -%}
+    {%- set other_values -%}
+        {%- call each('key_field in ' ~ list_slice(key_fields, 2)) -%}
+            chr(31) || {{ item_at(each('other in ' ~ fields, 'other.value', where='other.field = key_field'), 1) }}
+        {%- endcall -%}
+    {%- endset -%}
+    {%- set keys -%}
+        {%- call each('entry in ' ~ fields, where='entry.field = ' ~ item_at(key_fields, 1)) -%}
+            entry.value
+            || case when cardinality({{ key_fields }}) = 1 then '' else {{ array_to_string(other_values, "''") }} end
+        {%- endcall -%}
+    {%- endset -%}
     case
-        when list_has_all([entry.field for entry in {{ fields }} if entry.value is not null], {{ key_fields }})
-            then list_distinct([
-                entry.value || case when len({{ key_fields }}) = 1 then '' else array_to_string([
-                    chr(31) || list_first([other.value for other in {{ fields }} if other.field = key_field])
-                    for key_field in list_slice({{ key_fields }}, 2, -1)
-                ], '') end
-                for entry in {{ fields }} if entry.field = {{ key_fields }}[1]
-            ])
-        else [null]
+        when {{ list_has_all(filled_fields, key_fields) }} then {{ list_distinct(keys) }}
+        else {{ list_of('null') }}
     end
 {%- endmacro %}
 
@@ -22,19 +27,15 @@
 
 
 {% macro has_processor(feed) -%}
-    list_contains(cast([{% for name in processors() %}{{ literal(name) }}, {% endfor %}] as varchar[]), {{ feed }})
+    (false{% for name in processors() %} or {{ feed }} = {{ literal(name) }}{% endfor %})
 {%- endmacro %}
 
 
 {# A field of a row of int_feed_records, as a processor is given it. A caret line's id goes by the name of its type. #}
 {% macro given_text(field) -%}
+    {%- set is_given = 'entry.field = ' ~ field ~ ' and entry.value <> ' ~ erased_mark() -%}
     case
         when caret_id_type = {{ field }} then caret_id
-        else nullif(
-            array_to_string(
-                [entry.value for entry in fields if entry.field = {{ field }} and entry.value <> {{ erased_mark() }}], ', '
-            ),
-            ''
-        )
+        else nullif({{ array_to_string(each('entry in fields', 'entry.value', where=is_given), "', '") }}, '')
     end
 {%- endmacro %}

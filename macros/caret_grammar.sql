@@ -32,7 +32,7 @@
 {# A caret value without its quotes, or trimmed if it has none. Null if it is empty. #}
 {% macro unquoted(text) -%}
     case
-        when contains({{ text }}, '"') and starts_with({{ trimmed(text) }}, '"')
+        when contains({{ text }}, '"') and {{ trimmed(text) }} like '"%'
             then nullif(replace({{ regex_remove(trimmed(text), '^"|"$') }}, '""', '"'), '')
         else {{ trimmed(text) }}
     end
@@ -41,7 +41,7 @@
 
 {# A name ends at the first colon of its pair. #}
 {% macro caret_name(pair, is_plain) -%}
-    {%- set name = 'left(' ~ pair ~ ', strpos(' ~ pair ~ ", ':') - 1)" -%}
+    {%- set name = 'left(' ~ pair ~ ', instr(' ~ pair ~ ", ':') - 1)" -%}
     case when {{ is_plain }} then {{ name }} else {{ trimmed(name) }} end
 {%- endmacro %}
 
@@ -51,17 +51,19 @@
     {%- set pieces -%}
         case
             when contains({{ text }}, '"') then {{ regex_captures("',' || " ~ text, caret_pattern('value_after_comma')) }}
-            else string_split({{ text }}, ',')
+            else split({{ text }}, ',')
         end
     {%- endset -%}
+    {%- set sorted_once -%}
+        {%- call each('filled in ' ~ list_of(list_distinct(each('piece in ' ~ pieces, unquoted('piece'))))) -%}
+            case when cardinality(filled) > 0 then array_sort(filled) else {{ list_of('null') }} end
+        {%- endcall -%}
+    {%- endset -%}
     case
-        when not {{ is_plain }} then [
-            case when len(filled) > 0 then list_sort(filled) else [null] end
-            for filled in [list_distinct([{{ unquoted('piece') }} for piece in {{ pieces }}])]
-        ][1]
-        when starts_with({{ text }}, '"') then [substr({{ text }}, 2, length({{ text }}) - 2)]
-        when contains({{ text }}, ',') then list_sort(list_distinct(string_split({{ text }}, ',')))
-        else [{{ text }}]
+        when not {{ is_plain }} then {{ item_at(sorted_once, 1) }}
+        when {{ text }} like '"%' then {{ list_of('substr(' ~ text ~ ', 2, length(' ~ text ~ ') - 2)') }}
+        when contains({{ text }}, ',') then array_sort({{ list_distinct('split(' ~ text ~ ", ',')") }})
+        else {{ list_of(text) }}
     end
 {%- endmacro %}
 
@@ -73,7 +75,7 @@
     case
         when not contains({{ line }}, '^') then 'There is no ^ after the id. If no line has one, see the feed''s `format`.'
         when contains({{ id_text }}, '"') then 'The id holds a quote.'
-        when starts_with(trim({{ bad_pair }}), ':') then 'A pair has no name before its colon.'
+        when {{ regex_finds(bad_pair, '^\\p{Zs}*:') }} then 'A pair has no name before its colon.'
         when {{ is_shaped(bad_pair, literal('[^:;^]*(;.*)?')) }} then 'A pair has no colon between name and value.'
         when {{ is_shaped(bad_value, literal(caret_pattern('unclosed_quote'))) }} then 'A quote is never closed.'
         when {{ is_shaped(bad_value, literal(caret_pattern('text_after_quote'))) }} then 'Text follows a closing quote.'

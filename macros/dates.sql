@@ -19,8 +19,8 @@
 {# The day that full ISO text names, in whatever zone it was written. #}
 {% macro written_date(iso_text) -%}
     case
-        when not starts_with({{ iso_text }}, '0000')
-            then cast(try_cast({{ regex_remove(iso_text, 'Z$|[+-][\\d:]+$') }} as timestamp) as date)
+        when {{ iso_text }} not like '0000%'
+            then cast({{ local_timestamp(regex_remove(iso_text, 'Z$|[+-][\\d:]+$')) }} as date)
     end
 {%- endmacro %}
 
@@ -28,6 +28,6 @@
 {# A timestamp as text: 2021-01-21T14:25:00Z. Null if its year does not fit that form. #}
 {% macro timestamp_text(utc_timestamp) -%}
     case
-        when year({{ utc_timestamp }}) between 1 and 9999 then replace(cast({{ utc_timestamp }} as varchar), ' ', 'T') || 'Z'
+        when year({{ utc_timestamp }}) between 1 and 9999 then replace(cast({{ utc_timestamp }} as string), ' ', 'T') || 'Z'
     end
 {%- endmacro %}

@@ -4,9 +4,14 @@
 {%- endmacro %}
 
 
-{# The same for an id of a stored line. A masked line has the key in the place of the value. #}
+{# An id with its key in the place of its value. #}
+{% macro masked_id(id) -%}
+    {{ struct_of(id_rank=id ~ '.id_rank', id_type=id ~ '.id_type', id_value='cast(' ~ id_key(id) ~ ' as string)') }}
+{%- endmacro %}
+
+{# The key of an id of a stored line. A masked line has the key in the place of the value. #}
 {% macro stored_id_key(id, is_masked) -%}
-    case when {{ is_masked }} then cast({{ id }}.id_value as uuid) else {{ id_key(id) }} end
+    case when {{ is_masked }} then cast({{ id }}.id_value as {{ sql_type('uuid') }}) else {{ id_key(id) }} end
 {%- endmacro %}
 
 

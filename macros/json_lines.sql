@@ -7,9 +7,10 @@
 {% macro is_nested_deeper(text, max_depth) -%}
     {%- set brackets = regex_remove(text, json_string_pattern() ~ '|[^\\[\\]{}"]+|"') -%}
     {%- set shallow = '(?:[\\[{]' * max_depth ~ '[\\]}])*' * max_depth -%}
+    {%- set without_openers -%} replace(replace({{ text }}, '[', ''), '{', '') {%- endset -%}
     case
-        when not json_valid({{ text }}) then false
-        when strlen({{ text }}) - strlen(replace(replace({{ text }}, '[', ''), '{', '')) <= {{ max_depth }} then false
+        when not {{ is_json(text) }} then false
+        when {{ strlen(text) }} - {{ strlen(without_openers) }} <= {{ max_depth }} then false
         else not {{ is_shaped(brackets, literal(shallow)) }}
     end
 {%- endmacro %}
@@ -19,5 +20,6 @@
 {% macro leading_members(text) -%}
     {%- set string = json_string_pattern() -%}
     {%- set members = '^(\\s*\\{(?:\\s*' ~ string ~ '\\s*:\\s*(?:' ~ string ~ '\\s*,?|[\\w.+-]+\\s*[,}]))+)' -%}
-    try_cast(rtrim(list_first({{ regex_captures(text, members) }}), ',}') || '}' as json)
+    {%- set object -%} trim(trailing ',}' from {{ item_at(regex_captures(text, members), 1) }}) || '}' {%- endset -%}
+    case when {{ is_json(object) }} then {{ object }} end
 {%- endmacro %}

@@ -12,5 +12,5 @@
 
 {% macro source(source_name, table_name) -%}
     {% set relation = builtins.source(source_name, table_name) %}
-    {{ return(relation.include(database=relation.database != target.database)) }}
+    {{ return(relation.include(database=relation.database not in (target.database, none))) }}
 {%- endmacro %}

@@ -21,7 +21,7 @@
 
 {# Spreadsheets group digits with no-break spaces, which nobody can tell from plain ones. #}
 {% macro with_plain_spaces(text) -%}
-    translate({{ text }}, concat(chr(160), chr(8239)), '  ')
+    translate({{ text }}, {{ literal('\u00a0\u202f') }}, '  ')
 {%- endmacro %}
 
 
@@ -30,7 +30,7 @@
     {%- set without_decimals -%}
         case when contains(lower({{ number }}), 'e') then {{ number }} else split_part({{ number }}, '.', 1) || '.0' end
     {%- endset -%}
-    try_cast(trunc({{ exact_number(without_decimals) }}) as bigint)
+    try_cast({{ trunc(exact_number(without_decimals)) }} as bigint)
 {%- endmacro %}
 
 
@@ -42,8 +42,8 @@
 
 {# An exact number as text: 18 for an integer, 18.0 or 18.25 otherwise. #}
 {% macro exact_number_text(number, is_integer) -%}
-    rtrim(rtrim(cast({{ number }} as varchar), '0'), '.')
-    || case when not {{ is_integer }} and {{ number }} = trunc({{ number }}) then '.0' else '' end
+    trim(trailing '.' from trim(trailing '0' from cast({{ number }} as string)))
+    || case when not {{ is_integer }} and {{ number }} % 1 = 0 then '.0' else '' end
 {%- endmacro %}
 
 

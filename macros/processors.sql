@@ -15,10 +15,11 @@
         select
             record_id
             {%- for name in ([fields] if fields is string else fields) %},
-            {{ given_text('lower(trim(' ~ literal(name) ~ '))') }} as {{ identifier(name) }}
+            {{ given_text(lower(literal(name | string | trim))) }} as {{ identifier(name) }}
             {%- endfor %}
             {%- for name in ([lists] if lists is string else lists) %},
-            [entry.value for entry in fields if entry.field = lower(trim({{ literal(name) }}))] as {{ identifier(name) }}
+            {{ each('entry in fields', 'entry.value', where='entry.field = ' ~ lower(literal(name | string | trim))) }}
+                as {{ identifier(name) }}
             {%- endfor %}
         from {{ ref('int_feed_records') }}
         where int_feed_records.feed = {{ literal(feed) }} and int_feed_records.is_shown
@@ -28,13 +29,13 @@
 
 {# Trimmed and in lower case. Null if nothing is left. #}
 {% macro clean_email(text) -%}
-    lower({{ trimmed('(' ~ text ~ ')') }})
+    {{ lower(trimmed('(' ~ text ~ ')')) }}
 {%- endmacro %}
 
 
 {# The SHA-256 of the clean address, in hex: an id of the type `hem`. #}
 {% macro hash_email(text) -%}
-    sha256({{ clean_email(text) }})
+    {{ sha256(clean_email(text)) }}
 {%- endmacro %}
 
 

@@ -1,8 +1,11 @@
 {# Whether a record holds its own order lines, from a link or a JSON array called `lines`, which may be empty. #}
 {% macro has_nested_lines(fields) -%}
     (
-        list_contains([starts_with(entry.field, 'lines.') for entry in {{ fields }}], true)
-        or (list_contains([entry.field for entry in {{ fields }}], 'lines') and {{ value_of(fields, 'product_id') }} is null)
+        array_contains({{ each('entry in ' ~ fields, "entry.field like 'lines.%'") }}, true)
+        or (
+            array_contains({{ each('entry in ' ~ fields, 'entry.field') }}, 'lines')
+            and {{ value_of(fields, 'product_id') }} is null
+        )
     )
 {%- endmacro %}
 
@@ -12,24 +15,21 @@
     `lines.product.name` at the places [2, 1] is [lines, 0000000002, product, 0000000001, name].
 #}
 {% macro json_path(name, places) -%}
-    {%- set escaped = '(' ~ json_scalar(name, "'string'") ~ ')[2:-2]' -%}
+    {%- set escaped = regex_remove(json_scalar(name, "'string'"), '^"|"$') -%}
+    {%- set pieces = string_split(escaped, "'.'") -%}
+    {%- set steps -%}
+        {%- call each('depth in ' ~ positions_in(pieces)) -%}
+            {{ item_at(pieces, 'depth') }} || case
+                when depth = cardinality({{ string_split(name, "'.'") }}) then ''
+                when {{ item_at(places, 'depth') }} > 0
+                    then chr(31) || lpad(cast({{ item_at(places, 'depth') }} as string), 10, '0') || chr(31)
+                else '.'
+            end
+        {%- endcall -%}
+    {%- endset -%}
     case
-        when len({{ places }}) > 0 then string_split(
-            array_to_string(
-                [
-                    string_split({{ escaped }}, '.')[depth] || case
-                        when depth = len(string_split({{ name }}, '.')) then ''
-                        when {{ places }}[depth] > 0
-                            then chr(31) || lpad(cast({{ places }}[depth] as varchar), 10, '0') || chr(31)
-                        else '.'
-                    end
-                    for depth in generate_series(1, len(string_split({{ name }}, '.')))
-                ],
-                ''
-            ),
-            chr(31)
-        )
-        else [{{ escaped }}]
+        when cardinality({{ places }}) > 0 then split({{ array_to_string(steps, "''") }}, chr(31))
+        else {{ list_of(escaped) }}
     end
 {%- endmacro %}
 
@@ -39,39 +39,37 @@
     that the one before it was in and it is not, and opens its own.
 #}
 {% macro nested_json(members) -%}
-    {%- set member, before = members ~ '[place]', 'coalesce(' ~ members ~ '[nullif(place - 1, 0)].sort_path, [])' -%}
-    case
-        when len({{ members }}[-1].sort_path) = 0
-            then '{' || array_to_string(['"' || one.path[1] || '":' || one.json for one in {{ members }}], ',') || '}'
-        else concat(
-            '{',
-            array_to_string(flatten([
-                [
-                    concat(
-                        {{ closing_brackets(before, 'shared') }},
-                        case when place > 1 then ',' end,
-                        array_to_string([
-                            case when depth % 2 = 1 then '"' || {{ member }}.path[depth] || '":[' else '{' end
-                            for depth in generate_series(shared + 1, len({{ member }}.sort_path))
-                        ], ''),
-                        '"', {{ member }}.path[-1], '":', {{ member }}.json
-                    )
-                    for shared in [len([
-                        depth for depth in generate_series(1, len({{ member }}.sort_path))
-                        if list_slice({{ member }}.sort_path, 1, depth) = list_slice({{ before }}, 1, depth)
-                    ])]
-                ]
-                for place in generate_series(1, len({{ members }}))
-            ]), ''),
-            {{ closing_brackets(members ~ '[-1].sort_path', '0') }},
-            '}'
-        )
-    end
+    {%- set member, last = item_at(members, 'place'), item_at(members, -1) -%}
+    {%- set path = member ~ '.sort_path' -%}
+    {%- set before = 'coalesce(' ~ item_at(members, 'place - 1') ~ '.sort_path, ' ~ list_of() ~ ')' -%}
+    {%- set is_shared = list_slice(path, 1, 'depth') ~ ' = ' ~ list_slice(before, 1, 'depth') -%}
+    {%- set shared_depth = len(each('depth in ' ~ positions_in(path), where=is_shared)) -%}
+    {%- set openers -%}
+        {%- call each('depth in ' ~ generate_series('shared + 1', len(path))) -%}
+            case when depth % 2 = 1 then '"' || {{ item_at(member ~ '.path', 'depth') }} || '":[' else '{' end
+        {%- endcall -%}
+    {%- endset -%}
+    {%- set nested_member -%}
+        {%- call each('shared in ' ~ list_of(shared_depth)) -%}
+            concat(
+                {{ closing_brackets(before, 'shared') }},
+                case when place > 1 then ',' else '' end,
+                {{ array_to_string(openers, "''") }},
+                '"', {{ item_at(member ~ '.path', -1) }}, '":', {{ member }}.json
+            )
+        {%- endcall -%}
+    {%- endset -%}
+    {%- set flat_member -%} '"' || {{ item_at('one.path', 1) }} || '":' || one.json {%- endset -%}
+    '{' || case
+        when cardinality({{ last }}.sort_path) = 0 then {{ array_to_string(each('one in ' ~ members, flat_member), "','") }}
+        else {{ array_to_string('flatten(' ~ each('place in ' ~ positions_in(members), nested_member) ~ ')', "''") }}
+            || {{ closing_brackets(last ~ '.sort_path', '0') }}
+    end || '}'
 {%- endmacro %}
 
-
 {% macro closing_brackets(path, kept_depth) -%}
-    array_to_string(
-        [case when depth % 2 = 1 then ']' else '}' end for depth in generate_series(len({{ path }}), {{ kept_depth }} + 1, -1)], ''
-    )
+    {%- set closers = each(
+        'depth in ' ~ generate_series(kept_depth ~ ' + 1', len(path)), "case when depth % 2 = 1 then ']' else '}' end"
+    ) -%}
+    reverse({{ array_to_string(closers, "''") }})
 {%- endmacro %}

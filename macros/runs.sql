@@ -1,7 +1,7 @@
 {# The time that reports count back from: the var `as_of`, else the start of the latest run. #}
 {% macro as_of() -%}
     coalesce(
-        cast(cast({{ literal(var('as_of', none)) }} as timestamptz) as timestamp),
+        cast(cast({{ literal(var('as_of', none)) }} as {{ sql_type('timestamptz') }}) as timestamp),
         (select started_at from {{ ref('landing') }})
     )
 {%- endmacro %}
@@ -11,8 +11,6 @@
 {% macro finish_run(results) -%}
     {% if results | selectattr('node.name', 'eq', 'landing') | selectattr('status', 'eq', 'success') | list %}
         {% set unbuilt = results | selectattr('node.resource_type', 'eq', 'model') | rejectattr('status', 'eq', 'success') %}
-        update raw.runs
-        set finished_at = cast(now() as timestamp), status = '{{ "failed" if unbuilt | list else "completed" }}'
-        where invocation_id = '{{ invocation_id }}'
+        {{ end_run('failed' if unbuilt | list else 'completed', results) }}
     {% endif %}
 {%- endmacro %}

@@ -7,7 +7,7 @@
 {# The keys that an incremental model holds from earlier builds. It lies downstream, so ref() cannot reach it. #}
 {% macro stored_keys(model_name, key, key_type) -%}
     {%- set relation = adapter.get_relation(this.database, this.schema, model_name) -%}
-    select {{ key }} from {{ relation.include(database=false) if relation else '(select cast(null as ' ~ key_type ~ ') as ' ~ key ~ ') as nothing where false' }}
+    select {{ key }} from {{ relation.include(database=false) if relation else '(select cast(null as ' ~ sql_type(key_type) ~ ') as ' ~ key ~ ') as nothing where false' }}
 {%- endmacro %}
 
 
@@ -28,7 +28,7 @@
         {% set folds = adapter.get_relation(this.database, this.schema, 'int_folds') %}
         {% set is_current = 'feed_fingerprint in (select feed_fingerprint from ' ~ this ~ ')' %}
 
-        {% if summaries and records and contents and not flags.FULL_REFRESH
+        {% if can_delete_rows() and summaries and records and contents and not flags.FULL_REFRESH
             and run_query('select 1 from ' ~ summaries ~ ' where ' ~ is_current ~ ' limit 1') | length %}
             delete from {{ summaries }}
             where not {{ is_current }} or is_provisional or lines_accepted + lines_rejected + lines_filtered <> lines_read
@@ -67,6 +67,14 @@
 
 
 {% macro forget_unused_contents() -%}
-    delete from {{ this.schema }}.int_contents
-    where content_key not in (select content_key from {{ this.schema }}.int_records);
+    {% if can_delete_rows() %}
+        delete from {{ this.schema }}.int_contents
+        where content_key not in (select content_key from {{ this.schema }}.int_records);
+    {% endif %}
+{%- endmacro %}
+
+{% macro forget_unused_folds(steps) -%}
+    {% if can_delete_rows() %}
+        delete from {{ this }} where fold_key not in (select fold_key from {{ steps }})
+    {% endif %}
 {%- endmacro %}

@@ -10,13 +10,13 @@
 
 {# A piece of a customer's text, quoted for a message. #}
 {% macro excerpt(text) -%}
-    concat('"', left({{ text }}, 60), case when length({{ text }}) > 60 then '...' end, '"')
+    concat('"', left({{ text }}, 60), case when length({{ text }}) > 60 then '...' else '' end, '"')
 {%- endmacro %}
 
 
 {# A yes-or-no cell of a seed. Blank is no. #}
 {% macro is_yes(text) -%}
-    coalesce(lower(trim({{ text }})) in ('true', 'yes'), false)
+    coalesce(lower({{ trimmed(text) }}) in ('true', 'yes'), false)
 {%- endmacro %}
 
 

@@ -1,33 +1,39 @@
 {# All columns of a relation but its key, as a list of {name, texts, value_type, is_list}. A null has no texts. #}
 {% macro columns_as_list(relation, key) -%}
-    {{ return(adapter.dispatch('columns_as_list', 'firstparty')(relation, key)) }}
-{%- endmacro %}
-
-{% macro default__columns_as_list(relation, key) -%}
-    {%- set columns = rows_of(relation, 'describe ' ~ relation) -%}
-    {%- if columns and key not in columns | map(attribute='column_name') | map('lower') -%}
+    {%- set types = column_types(relation) -%}
+    {%- if types and key not in types | map('lower') -%}
         {{ exceptions.raise_compiler_error('The processor ' ~ relation.identifier ~ ' must return the column ' ~ key ~ '.') }}
     {%- endif -%}
-    [
-        {%- for column in columns if column.column_name | lower != key %}
-            {%- set name, is_list = identifier(column.column_name), column.column_type.endswith(']') -%}
-            {%- set items = 'coalesce(' ~ name ~ ', [])' if is_list else '[' ~ name ~ '] if item is not null' -%}
-            {%- set value_type, text = typed_text('item', column.column_type.split('[')[0].split('(')[0]) %}
-            {
-                'name': {{ literal(column.column_name) }},
-                'texts': [{{ text }} for item in {{ items }}],
-                'value_type': '{{ value_type }}',
-                'is_list': {{ is_list | lower }}
-            }{{ ',' if not loop.last }}
-        {%- endfor %}
-    ]
+    {%- set columns = [] -%}
+    {%- for name, type in types.items() if name | lower != key -%}
+        {%- set value_type, text = typed_text('item', type.split('[')[0].split('(')[0]) -%}
+        {%- set texts = each('item in coalesce(' ~ identifier(name) ~ ', ' ~ list_of() ~ ')', text) if type.endswith(']')
+            else each('item in ' ~ list_of(identifier(name)), text, where='item is not null') -%}
+        {%- do columns.append(
+            struct_of(name=literal(name), texts=texts, value_type=literal(value_type), is_list=type.endswith(']') | lower)
+        ) -%}
+    {%- endfor -%}
+    {{ list_of(*columns) }}
 {%- endmacro %}
 
+{# {name: type} of a relation's columns, with DuckDB's names for the types. #}
+{% macro column_types(relation) -%}
+    {{ return(adapter.dispatch('column_types', 'firstparty')(relation)) }}
+{%- endmacro %}
+
+{% macro default__column_types(relation) -%}
+    {%- set types = {} -%}
+    {%- for column in rows_of(relation, 'describe ' ~ relation) -%}
+        {%- do types.update({column.column_name: column.column_type}) -%}
+    {%- endfor -%}
+    {{ return(types) }}
+{%- endmacro %}
 
 {# The value_type of a SQL type, and a value of it as text. Infinity and NaN are no values. #}
 {% macro typed_text(value, sql_type) -%}
-    {%- set text = 'cast(' ~ value ~ ' as varchar)' -%}
-    {%- set finite_text = 'case when isfinite(' ~ value ~ ') then ' ~ text ~ ' end' -%}
+    {%- set text = 'cast(' ~ value ~ ' as string)' -%}
+    {%- set number = 'cast(' ~ text ~ ' as double)' if sql_type == 'FLOAT' else value -%}
+    {%- set finite_text = 'case when ' ~ isfinite(value) ~ ' then ' ~ float_text(number) ~ ' end' -%}
     {%- if modules.re.fullmatch('U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER', sql_type) -%}
         {{ return(['integer', text]) }}
     {%- elif sql_type.startswith('TIMESTAMP') -%}
@@ -38,6 +44,6 @@
         'DOUBLE': ['float', finite_text],
         'FLOAT': ['float', finite_text],
         'BOOLEAN': ['bool', text],
-        'DATE': ['date', finite_text],
+        'DATE': ['date', "case when " ~ text ~ " not like '%infinity' then " ~ text ~ " end"],
     }.get(sql_type, ['string', text])) }}
 {%- endmacro %}

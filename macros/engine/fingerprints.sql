@@ -16,3 +16,12 @@
 {% macro default__set_fingerprint(member) -%}
     cast(bit_xor(md5_number(cast({{ member }} as varchar))) as uuid)
 {%- endmacro %}
+
+{# A whole row as text, to take its fingerprint. #}
+{% macro row_text(relation) -%}
+    {{ return(adapter.dispatch('row_text', 'firstparty')(relation)) }}
+{%- endmacro %}
+
+{% macro default__row_text(relation) -%}
+    cast(to_json({{ relation }}) as varchar)
+{%- endmacro %}

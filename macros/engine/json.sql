@@ -68,3 +68,12 @@
 {% macro default__json_scalar(value, value_type) -%}
     case when {{ value_type }} in ('integer', 'float', 'bool') then {{ value }} else cast(to_json({{ value }}) as varchar) end
 {%- endmacro %}
+
+{# Whether text is one JSON value. A comma before a closing bracket, NaN and Infinity pass. #}
+{% macro is_json(text) -%}
+    {{ return(adapter.dispatch('is_json', 'firstparty')(text)) }}
+{%- endmacro %}
+
+{% macro default__is_json(text) -%}
+    json_valid({{ text }})
+{%- endmacro %}

@@ -6,3 +6,22 @@
 {% macro default__is_only_reading() -%}
     current_setting('access_mode') = 'read_only'
 {%- endmacro %}
+
+{# If not, no work is stored between builds, and nobody can be erased. #}
+{% macro can_delete_rows() -%}
+    {{ return(adapter.dispatch('can_delete_rows', 'firstparty')()) }}
+{%- endmacro %}
+
+{% macro default__can_delete_rows() -%}
+    {{ return(true) }}
+{%- endmacro %}
+
+{# Records how the run ended. `results` are dbt's. #}
+{% macro end_run(status, results) -%}
+    {{ return(adapter.dispatch('end_run', 'firstparty')(status, results)) }}
+{%- endmacro %}
+
+{% macro default__end_run(status, results) -%}
+    update raw.runs set finished_at = cast(now() as timestamp), status = '{{ status }}'
+    where invocation_id = '{{ invocation_id }}'
+{%- endmacro %}

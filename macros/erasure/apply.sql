@@ -18,6 +18,11 @@
 {%- endmacro %}
 
 
+{# In a comment of a model: has it built after any erasure. #}
+{% macro after_erasures() -%}
+    {{ ref('int_erasures') if can_delete_rows() }}
+{%- endmacro %}
+
 {% macro record_erasures() -%}
     insert into raw.erasures
     select landing.run_id, parts.file_id, erasures.cause, count(*), false

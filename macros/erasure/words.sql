@@ -42,7 +42,7 @@
 
 {# Found in the ids that can mean nothing else, wherever they stand: email addresses, hashes and UUIDs. #}
 {% macro unmistakable_pattern() -%}
-    {{ return(at_sign_pattern() ~ '|[[:xdigit:]-]{32}') }}
+    {{ return(at_sign_pattern() ~ '|[0-9A-Fa-f-]{32}') }}
 {%- endmacro %}
 
 

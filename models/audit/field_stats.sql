@@ -6,10 +6,10 @@ with entries as (
     select
         parts.file_id,
         records.record_id,
-        unnest(list_concat(
-            [{ 'name': trim(id.id_type), 'value': id.id_value } for id in contents.ids],
-            [{ 'name': entry.name, 'value': entry.value } for entry in contents.fields]
-        )) as entry
+        {{ unnest(list_concat(
+            each('id in contents.ids', struct_of(name='trim(id.id_type)', value='id.id_value')),
+            each('entry in contents.fields', struct_of(name='entry.name', value='entry.value'))
+        )) }} as entry
     from {{ ref('int_records') }} as records
     inner join {{ ref('stg_parts') }} as parts on records.part_id = parts.part_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
@@ -22,9 +22,9 @@ select
     min(entries.entry.name) as field,
     count(distinct entries.record_id) filter (where entries.entry.value is not null) as filled_count,
     count(distinct entries.entry.value) as distinct_count,
-    min(distinct entries.entry.value, 3) as examples,
+    min_by(distinct entries.entry.value, entries.entry.value, 3) as examples,
     files.file_id
 from entries
 inner join {{ ref('int_files') }} as files on entries.file_id = files.file_id
 where files.is_standing
-group by files.feed, files.source_file, files.file_id, lower(entries.entry.name)
+group by files.feed, files.source_file, files.file_id, {{ lower('entries.entry.name') }}

@@ -38,7 +38,7 @@ select
     null as source_file,
     'too_many_attributes' as warning,
     concat(
-        '`profiles` is full, so ', format('{:,}', count(*)), ' attributes, such as ',
+        '`profiles` is full, so ', printf('%,d', count(*)), ' attributes, such as ',
         {{ excerpt('min(column_name)') }},
         ', are only in `profile_attributes`. A row in seeds/attribute_settings.csv gives one a column.'
     ) as message,
@@ -68,7 +68,7 @@ select
     'unknown_purpose' as warning,
     concat(
         'No consent line names the purpose ', {{ excerpt('feeds.required_purpose') }}, ' in `requires_consent`, only ',
-        string_agg(purposes.attribute, ', ' order by purposes.attribute), '.'
+        {{ string_agg('purposes.attribute', "', '", order_by='purposes.attribute') }}, '.'
     ) as message,
     null as line_count,
     null as file_id

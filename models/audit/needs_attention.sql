@@ -19,14 +19,16 @@ causes as (
         'unlisted_source' as cause,
         listings.source as subject,
         concat(
-            'It cannot be listed: ', rtrim(listings.error, '.'),
+            'It cannot be listed: ', trim(trailing '.' from listings.error),
             '. Mend the access, or the address in feeds.yml, then ', feeds.run_command, '.'
-        ) as message
+        ) as message,
+        null as file_id,
+        null as run_id
     from {{ source('raw', 'listings') }} as listings
     inner join feeds on listings.feed = feeds.feed
     where listings.error is not null
 
-    union all by name
+    union all
 
     select
         files.feed,
@@ -45,7 +47,7 @@ causes as (
     from {{ ref('int_troubled_files') }} as files
     inner join feeds on files.feed = feeds.feed
 
-    union all by name
+    union all
 
     select
         files.feed,
@@ -61,19 +63,22 @@ causes as (
     inner join {{ ref('int_files') }} as files on reloads.file_id = files.file_id
     where reloads.error is not null and reloads.run_id = (select landing.run_id from {{ ref('landing') }} as landing)
 
-    union all by name
+    union all
 
     select
         feeds.feed,
         'overdue' as cause,
+        null as subject,
         concat(
             'No file has come since ', date_trunc('second', last_files.came_at),
             ' UTC. Ask the sender for one, or raise `expected_every_hours`, then ', feeds.run_command, '.'
-        ) as message
+        ) as message,
+        null as file_id,
+        null as run_id
     from feeds
     inner join last_files on feeds.feed = last_files.feed
     -- Between builds, `firstparty status` applies this rule by the clock.
-    where epoch({{ as_of() }} - last_files.came_at) > feeds.expected_every_hours * 3600
+    where {{ seconds_between('last_files.came_at', as_of()) }} > feeds.expected_every_hours * 3600
 )
 
 select causes.feed, causes.cause, causes.subject, causes.message, causes.file_id

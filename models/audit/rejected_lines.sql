@@ -3,7 +3,7 @@
 {{ config(materialized='view') }}
 
 with problems as (
-    select records.part_id, records.line_number, records.is_masked, unnest(contents.problems) as problem
+    select records.part_id, records.line_number, records.is_masked, {{ unnest('contents.problems') }} as problem
     from {{ ref('int_records') }} as records
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
     where not records.is_accepted and not records.is_filtered
@@ -39,7 +39,8 @@ select
             and (
                 problems.problem.reason = 'pii'
                 or {{ holds_email('lines.line') }}
-                or {{ regex_finds('concat(cast(texts.header as varchar), lines.line)', person_name_pattern()) }}
+                or {{ regex_finds('lines.line', person_name_pattern()) }}
+                or {{ regex_finds('cast(texts.header as string)', person_name_pattern()) }}
             )
             then '(masked)'
         when problems.problem.reason = 'line_too_long' then left(lines.line, 1000)

@@ -1,7 +1,7 @@
 -- One row per profile and purpose: the answer that stands.
 
 select
-    cast(answers.profile_key as varchar) as profile_id,
+    cast(answers.profile_key as string) as profile_id,
     attributes.attribute as purpose,
     answers.is_granted,
     answers.changed_at

@@ -20,7 +20,7 @@ opted_out as (
 ),
 
 devices as (
-    select latest_matches.device_id, cast(looked_up.profile_key as varchar) as profile_id
+    select latest_matches.device_id, cast(looked_up.profile_key as string) as profile_id
     from latest_matches
     inner join {{ ref('int_looked_up_records') }} as looked_up on latest_matches.record_id = looked_up.record_id
 

@@ -2,11 +2,11 @@
 
 with events as (
     select
-        cast(records.profile_key as varchar) as profile_id,
+        cast(records.profile_key as string) as profile_id,
         coalesce({{ value_of('contents.fields', 'event_type') }}, feeds.event_type) as event_type,
         {{ value_of('contents.fields', 'event_id') }} as event_id,
         coalesce(cast({{ value_of('contents.fields', 'event_at') }} as timestamp), parts.delivered_at) as event_at,
-        cast(coalesce(properties.properties, '{}') as json) as properties,
+        cast(coalesce(properties.properties, '{}') as {{ sql_type('json') }}) as properties,
         records.feed,
         parts.source_file,
         records.line_number,
@@ -21,7 +21,7 @@ with events as (
     where records.kind = 'events'
 )
 
-select * exclude (apply_order)
+select * except (apply_order)
 from events
 -- A later event of the same profile, type, id and time replaces the earlier. One without an id replaces nothing.
 qualify

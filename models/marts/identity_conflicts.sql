@@ -3,8 +3,8 @@
 select distinct
     ids.id_type,
     ids.id_value,
-    cast(ids.profile_key as varchar) as profile_id,
-    cast(users.profile_key as varchar) as other_profile_id
+    cast(ids.profile_key as string) as profile_id,
+    cast(users.profile_key as string) as other_profile_id
 from {{ ref('int_id_sightings') }} as sightings
 inner join {{ ref('int_ids') }} as ids on sightings.id_key = ids.id_key
 inner join {{ ref('int_ids') }} as users on sightings.user_key = users.id_key

@@ -22,8 +22,8 @@ select
     lines.product_id,
     lines.quantity,
     lines.unit_price,
-    coalesce(lines.line_total, {{ amount('try(lines.quantity * lines.unit_price)') }}) as line_total,
-    cast(coalesce(properties.properties, '{}') as json) as properties
+    coalesce(lines.line_total, {{ amount(try_multiply('lines.quantity', 'lines.unit_price')) }}) as line_total,
+    cast(coalesce(properties.properties, '{}') as {{ sql_type('json') }}) as properties
 from {{ ref('int_order_rows') }} as order_rows
 inner join lines on order_rows.content_key = lines.content_key
 left join {{ ref('int_properties') }} as properties

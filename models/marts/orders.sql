@@ -22,12 +22,12 @@ line_sums as (
 
 select
     orders.order_id,
-    cast(last_rows.profile_key as varchar) as profile_id,
+    cast(last_rows.profile_key as string) as profile_id,
     last_rows.ordered_at,
     coalesce(orders.total, {{ amount('line_sums.total') }}) as total,
     orders.currency,
     orders.status,
-    cast(coalesce(properties.properties, '{}') as json) as properties,
+    cast(coalesce(properties.properties, '{}') as {{ sql_type('json') }}) as properties,
     orders.feed,
     parts.source_file,
     last_rows.line_number,

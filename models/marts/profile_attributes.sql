@@ -3,7 +3,7 @@
 {{ config(materialized='view') }}
 
 with entries as (
-    select cast(profile_key as varchar) as profile_id, unnest(fields) as entry
+    select cast(profile_key as string) as profile_id, {{ unnest('fields') }} as entry
     from {{ ref('int_profile_fields') }}
     where kind = 'users'
 )

@@ -3,7 +3,7 @@
 {{ config(materialized='view') }}
 
 select
-    cast(ids.profile_key as varchar) as profile_id,
+    cast(ids.profile_key as string) as profile_id,
     ids.id_type,
     ids.id_value
 from {{ ref('int_ids') }} as ids

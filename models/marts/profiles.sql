@@ -21,7 +21,7 @@ with ids as (
 
 -- Looking for the name first makes a table of many columns several times quicker to build.
 named_fields as (
-    select *, [entry.field for entry in fields] as names
+    select *, {{ each('entry in fields', 'entry.field') }} as names
     from {{ ref('int_profile_fields') }}
     where kind = 'users'
 ),
@@ -30,7 +30,7 @@ value_lists as (
     select
         {% for attribute in attributes %}
             case
-                when list_contains(names, {{ literal(attribute.field) }}) then {{ values_of('fields', attribute.field) }}
+                when array_contains(names, {{ literal(attribute.field) }}) then {{ values_of('fields', attribute.field) }}
             end as values_{{ loop.index }},
         {% endfor %}
         profile_key
@@ -47,7 +47,7 @@ cells as (
 )
 
 select
-    cast(ids.profile_id as varchar) as profile_id
+    cast(ids.profile_id as string) as profile_id
     {% for id in id_types %}
         , ids.{{ identifier(id.id_type) }}
     {% endfor %}

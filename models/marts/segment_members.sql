@@ -11,7 +11,7 @@ lines as (
     select
         records.record_id,
         parts.delivery_position,
-        unnest({{ segments_of('contents.fields', 'parts.segment') }}) as segment
+        {{ unnest(segments_of('contents.fields', 'parts.segment')) }} as segment
     from {{ ref('int_imported_records') }} as records
     inner join parts on records.part_id = parts.part_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
@@ -48,7 +48,7 @@ latest as (
 
 select distinct
     lines.segment,
-    cast(records.profile_key as varchar) as profile_id
+    cast(records.profile_key as string) as profile_id
 from lines
 inner join latest
     on {{ erased_hash('lines.segment') }} = latest.name_hash and lines.delivery_position = latest.delivery_position

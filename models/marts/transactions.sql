@@ -1,11 +1,11 @@
 -- One row per accepted line of a `transactions` feed. Two equal lines are two transactions.
 
 select
-    cast(records.profile_key as varchar) as profile_id,
+    cast(records.profile_key as string) as profile_id,
     cast({{ value_of('contents.fields', 'txn_date') }} as date) as txn_date,
     {{ amount(value_of('contents.fields', 'txn_price')) }} as txn_price,
     {{ amount(value_of('contents.fields', 'txn_qty')) }} as txn_qty,
-    cast(coalesce(properties.properties, '{}') as json) as properties,
+    cast(coalesce(properties.properties, '{}') as {{ sql_type('json') }}) as properties,
     records.feed,
     parts.source_file,
     records.line_number,

@@ -4,15 +4,20 @@ with windows (window_days) as (
     values (30), (90)
 ),
 
+clock as (
+    select cast({{ as_of() }} as date) as today
+),
+
 matches as (
     select
         matches.id_type,
         matches.id_value,
         matches.device_id,
         windows.window_days,
-        cast({{ as_of() }} as date) - cast(matches.seen_at as date) between 0 and windows.window_days as is_in_window
+        cast(matches.seen_at as date) between clock.today - windows.window_days and clock.today as is_in_window
     from {{ ref('int_device_matches') }} as matches
     cross join windows
+    cross join clock
 )
 
 select

@@ -5,4 +5,4 @@ select
     record_id,
     case when contains(email, '@') then {{ hash_email('email') }} end as hem
 from {{ feed_records('newsletter', ['email']) }}
-where not ends_with({{ clean_email('email') }}, '@teashop.test') or email is null
+where {{ clean_email('email') }} not like '%@teashop.test' or email is null

@@ -1,11 +1,16 @@
 -- One row per feed and id type that it delivers. A caret feed's id starts the line, so it has no field.
 
-with feed_ids as (
+with declared as (
+    select feed, id_fields, {{ unnest_numbered('id_types', 'id_type', 'place') }}
+    from {{ ref('stg_feeds') }}
+),
+
+feed_ids as (
     select
         feed,
-        unnest(id_types) as id_type,
-        unnest(id_fields) as field_name
-    from {{ ref('stg_feeds') }}
+        id_type,
+        {{ item_at('id_fields', 'place') }} as field_name
+    from declared
 
     union all
 
@@ -21,10 +26,10 @@ select
     feed_ids.feed,
     feed_ids.id_type,
     feed_ids.field_name,
-    lower(feed_ids.field_name) as field,
-    cast(id_types.rank as integer) as id_rank,
+    {{ lower('feed_ids.field_name') }} as field,
+    cast(cast(id_types.rank as double) as integer) as id_rank,
     {{ is_yes('id_types.is_device') }} as is_device,
     {{ is_yes('id_types.is_lower_cased') }} as is_lower_cased,
     {{ trimmed('id_types.pattern') }} as pattern
 from feed_ids
-inner join {{ ref('id_types') }} as id_types on feed_ids.id_type = trim(id_types.id_type)
+inner join {{ ref('id_types') }} as id_types on feed_ids.id_type = {{ trimmed('id_types.id_type') }}

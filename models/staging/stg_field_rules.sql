@@ -5,7 +5,7 @@ with rules as (
         split_on,
         {{ trimmed('feed') }} as feed,
         lower({{ trimmed('action') }}) as action,
-        lower({{ trimmed('source_field') }}) as source_field,
+        {{ lower(trimmed('source_field')) }} as source_field,
         coalesce({{ trimmed('target_field') }}, {{ trimmed('source_field') }}) as target_name,
         {{ trimmed('value') }} as constant,
         {{ trimmed('mapping') }} as mapping,
@@ -17,7 +17,13 @@ with rules as (
 
 select
     rules.feed,
-    row_number() over (partition by rules.feed order by rules) as rule_number,
+    row_number() over (
+        partition by rules.feed
+        order by
+            rules.split_on nulls last, rules.action, rules.source_field nulls last, rules.target_name nulls last,
+            rules.constant nulls last, rules.mapping nulls last, rules.cast_to nulls last,
+            rules.date_format nulls last, rules.strategy nulls last
+    ) as rule_number,
     rules.action,
     rules.source_field,
     rules.target_name,
@@ -25,7 +31,7 @@ select
     rules.split_on,
     rules.mapping,
     rules.date_format,
-    case when rules.action <> 'delete' then lower(rules.target_name) end as target_field,
+    case when rules.action <> 'delete' then {{ lower('rules.target_name') }} end as target_field,
     -- A date format implies a timestamp, unless the rule asks for a date.
     case
         when rules.date_format is not null and coalesce(rules.cast_to, '') <> 'date' then 'timestamp'

@@ -18,7 +18,7 @@ select
     files.content_hash,
     files.read_settings,
     files.place_id as reloaded_place_id,
-    coalesce(list_position(feeds.sources, files.source), files.source_position) as source_position,
+    coalesce(nullif(array_position(feeds.sources, files.source), 0), files.source_position) as source_position,
     coalesce(files.folder_date, cast(files.modified_at as date)) as delivery_date,
     case
         when files.folder_date is not null then cast(files.folder_date as timestamp)

@@ -17,7 +17,7 @@ select
     parts.delimiter,
     parts.header_line,
     parts.line_count as lines_read,
-    [{{ trimmed('name') }} for name in parts.header] as header
+    {{ each('name in parts.header', trimmed('name')) }} as header
 from {{ source('raw', 'parts') }} as parts
 left join linked_parts on parts.part_id = linked_parts.part_id
 inner join {{ ref('stg_files') }} as files on coalesce(parts.file_id, linked_parts.first_file_id) = files.file_id

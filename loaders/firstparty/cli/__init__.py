@@ -5,6 +5,7 @@ from typing import Any
 import click
 import duckdb
 
+from firstparty.cli.carry_over import carry_over
 from firstparty.cli.check import check
 from firstparty.cli.decide import approve, reload, retract
 from firstparty.cli.docs import docs
@@ -17,6 +18,7 @@ from firstparty.cli.report import report
 from firstparty.cli.run import run
 from firstparty.cli.status import status
 from firstparty.cli.suggest import suggest
+from firstparty.cli.targets import with_target
 from firstparty.cli.upload import upload
 from firstparty.cli.watch import watch
 from firstparty.errors import CallError, ConfigError, WarehouseError
@@ -46,12 +48,13 @@ def _only_reads(ctx: click.Context) -> bool:
     return any(command.name == ctx.invoked_subcommand for command in READING)
 
 
-IMPORTING = [init, suggest, run, watch, upload, check]
+STARTING = [init, suggest, carry_over]
+IMPORTING = [run, watch, upload, check]
 CHANGING = [approve, retract, reload, erase]
 READING = [status, report, query, explain, lineage, docs]
 
 
-@click.group(cls=Commands, commands=[*IMPORTING, *CHANGING, *READING])
+@click.group(cls=Commands, commands=[*STARTING, *map(with_target, [*IMPORTING, *CHANGING, *READING])])
 @click.version_option(package_name="firstparty")
 def main() -> None:
     """Turn dropped customer files into profiles.

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -29,6 +30,7 @@ TESTS_OF_THE_CODE = ["test_type:unit", "test_name:one_row_per"]
 DEFAULTS = {"DBT_LOG_LEVEL_FILE": "info"}  # logging every statement takes a second
 LOADER_PREFIX = "firstparty adapter: "
 DBT_HEADING = re.compile(r"(?m)^ *(Encountered an error:|(\S+: )?(Database|Runtime) Error|Python model failed:)\n")
+JAVA_FRAME = re.compile(r"(?m)^\s+(at \S+\(.*\)|\.\.\. \d+ more)$\n?")
 SECONDS_BETWEEN_LOG_LINES = 10
 SECONDS_TO_STOP = 5
 
@@ -43,19 +45,32 @@ class Build:
     is_cancelled: bool = False
 
 
-def run_build(folder: Path, request: Request) -> Build:
+def run_build(
+    folder: Path,
+    request: Request,
+    arguments: Sequence[str] = (),
+    variables: Mapping[str, str] = {},
+    keeps_open: Sequence[int] = (),
+) -> Build:
     command = [*DBT, "build", "--log-format", "json", "--log-level", "info", "--no-use-colors", "--no-quiet"]
     command += ["--project-dir", str(folder), "--profiles-dir", str(folder), "--exclude", *TESTS_OF_THE_CODE]
+    command += arguments
     if request.is_dry:  # With a folder of its own, neither target makes dbt parse the other again.
         command += ["--target", "dry_run", "--target-path", "target/dry_run"]
-    environment = DEFAULTS | dict(os.environ) | request.as_environment()
+    environment = DEFAULTS | dict(os.environ) | request.as_environment() | dict(variables)
     environment["FIRSTPARTY_WAREHOUSE"] = str(warehouse_path())
     build = Build()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         Display() as display,
         subprocess.Popen(
-            command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
+            command,
+            cwd=folder,
+            env=environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+            pass_fds=keeps_open,
         ) as process,
     ):
         try:
@@ -121,7 +136,7 @@ def _follow(info: dict[str, Any], data: dict[str, Any], build: Build, display: "
     elif info["name"] == "MainEncounteredError" or (
         info["name"] == "RunResultError" and not info["msg"].lstrip().startswith("Got ")
     ):
-        build.errors.append(textwrap.dedent(DBT_HEADING.sub("", info["msg"])).strip())
+        build.errors.append(textwrap.dedent(JAVA_FRAME.sub("", DBT_HEADING.sub("", info["msg"]))).strip())
 
 
 class Display(Progress):

@@ -8,6 +8,8 @@ import click
 from firstparty.cli.build import Build, run_build
 from firstparty.cli.options import json_option, rename_option, report_option
 from firstparty.cli.places import checked_project, open_warehouse
+from firstparty.cli.spark import run_on_spark
+from firstparty.cli.targets import is_on_spark, print_target_hint, refuse_on_spark
 from firstparty.config.project import Project
 from firstparty.errors import WarehouseError
 from firstparty.landing import raw
@@ -33,6 +35,8 @@ def run(
     feeds: tuple[str, ...], is_dry: bool, all_files: bool, report: Path | None, renames: bool, as_json: bool
 ) -> None:
     """Land new files, build the tables, and sum up each file."""
+    if is_dry:
+        refuse_on_spark("--dry-run")
     if all_files and not is_dry:
         raise click.UsageError(
             "--all-files goes with --dry-run. To read files again for good, use `firstparty reload`."
@@ -58,6 +62,7 @@ def carry_out(project: Project, request: Request, as_json: bool, renames: bool =
         click.echo(to_json(summary, indent=2))
     else:
         print_summary(console(), summary)
+        print_target_hint(summary["needs_attention"])
     raise SystemExit(1 if build.exit_status or (renames and summary["renaming"]["errors"]) else 0)
 
 
@@ -72,7 +77,7 @@ def _rename(project: Project, request: Request, run_id: int) -> Renaming:
 
 def whole_build(project: Project, request: Request) -> tuple[Build, dict[str, Any]]:
     """The build and its summary. Exits if it did not get that far."""
-    build = run_build(project.folder, request)
+    build = run_on_spark(project, request) if is_on_spark() else run_build(project.folder, request)
     if build.is_cancelled:
         print_error(
             "Cancelled. " + ("Nothing was stored." if request.is_dry else "Run it again to finish the job."), ""

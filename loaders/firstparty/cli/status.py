@@ -4,6 +4,7 @@ import click
 
 from firstparty.cli.options import json_option
 from firstparty.cli.places import checked_project, open_warehouse
+from firstparty.cli.targets import print_target_hint
 from firstparty.clock import utc_now
 from firstparty.output import console, to_json
 from firstparty.request import Request
@@ -25,4 +26,5 @@ def status(as_json: bool) -> None:
         click.echo(to_json(found, indent=2))
     else:
         print_status(console(), found)
+        print_target_hint(found["needs_attention"])
     raise SystemExit(1 if found["needs_attention"] else 0)

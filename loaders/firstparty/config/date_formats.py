@@ -1,4 +1,4 @@
-"""Checks a date format. macros/engine/times.sql applies it."""
+"""Checks a date format. macros/date_formats.sql applies it."""
 
 import re
 

@@ -20,7 +20,7 @@ HOLDER = re.compile(r"(?:Conflicting lock is held|File is already open) in\s+(.*
 
 def connect(path: Path | str, say: Callable[[str], None] | None, **options: Any) -> DuckDBPyConnection:
     """With nobody to tell of a wait, it does not wait."""
-    wait, started_at, has_said = _wait_seconds(), time.monotonic(), False
+    wait, started_at, has_said = wait_seconds(), time.monotonic(), False
     while True:
         try:
             return duckdb.connect(path, **options)
@@ -63,13 +63,13 @@ def quoted(name: str) -> str:
 
 def has_table(connection: DuckDBPyConnection, schema: str, name: str) -> bool:
     query = """
-        select 1 from duckdb_tables()
-        where database_name = current_database() and schema_name = ? and table_name = ?
+        select 1 from information_schema.tables
+        where table_catalog = current_database() and table_schema = ? and table_name = ?
     """
     return bool(connection.execute(query, [schema, name]).fetchall())
 
 
-def _wait_seconds() -> float:
+def wait_seconds() -> float:
     text = os.environ.get("FIRSTPARTY_LOCK_WAIT", "").strip() or str(DEFAULT_WAIT_SECONDS)
     if not re.fullmatch(r"\d*\.?\d+", text):
         raise ConfigError([f"FIRSTPARTY_LOCK_WAIT: {text!r} is not a number of seconds, such as 600"])

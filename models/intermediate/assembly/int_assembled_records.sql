@@ -10,17 +10,19 @@ with stored as (
 records as (
     select * from {{ ref('int_processed_records') }}
 
-    union all by name
+    union all
 
-    select record_id, part_id, line_number, feed, context_key, fields[:0] as fields, fault
+    select
+        record_id, part_id, line_number, feed, context_key, null as linked_ids, null as missing_links,
+        null as caret_id, {{ list_of() }} as fields, fault
     from {{ ref('int_parsed_records') }}
     where file_id is null and fault is not null
 ),
 
-keyed as materialized (
+keyed as {{ materialized() }} (
     select
-        * exclude (context_key),
-        {{ fingerprint('context_key', 'to_json(caret_id)', 'to_json(fields)', 'to_json(fault)') }} as content_key
+        * except (context_key),
+        {{ fingerprint('context_key', 'to_json((caret_id, fields, fault))') }} as content_key
     from records
 ),
 

@@ -5,8 +5,8 @@ with linked as (
     select
         record_id,
         flatten({{ ordered_list('fields', '(link, places)') }}) as fields,
-        list_sort(list_distinct(list(row_id))) as linked_ids,
-        list_sort(list_distinct(list(link_name) filter (where is_missing))) as missing_links
+        array_sort({{ list_distinct('array_agg(row_id)') }}) as linked_ids,
+        array_sort(array_agg(distinct link_name) filter (where is_missing)) as missing_links
     from {{ ref('int_linked_rows') }}
     group by record_id
 )
@@ -19,7 +19,7 @@ select
     lines.context_key,
     lines.caret_id,
     feeds.caret_id_type,
-    list_concat(lines.fields, linked.fields) as fields,
+    {{ list_concat('lines.fields', 'linked.fields') }} as fields,
     lines.fault,
     linked.linked_ids,
     case when lines.fault is null then linked.missing_links end as missing_links,

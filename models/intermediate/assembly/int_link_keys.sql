@@ -16,7 +16,7 @@ keyed_rows as (
         linked_parts.copy_id,
         lines.record_id as row_id,
         lines.fault is null as is_readable,
-        unnest({{ link_keys('lines.fields', 'linked_parts.own_fields') }}) as link_key
+        {{ unnest(link_keys('lines.fields', 'linked_parts.own_fields')) }} as link_key
     from {{ ref('int_parsed_records') }} as lines
     inner join linked_parts on lines.part_id = linked_parts.part_id
 )

@@ -7,7 +7,7 @@ with recursive copies as (
     select distinct file_id, link, copy_id from {{ ref('stg_linked_parts') }}
 ),
 
-linked_rows as materialized (
+linked_rows as {{ materialized() }} (
     select * from {{ ref('int_link_keys') }}
 ),
 
@@ -15,7 +15,7 @@ linked_rows as materialized (
 reached as (
     select
         record_id, file_id, feed, '' as link, '' as link_name, record_id as row_id, true as is_readable,
-        cast([] as integer[]) as places, false as is_missing
+        cast({{ list_of() }} as {{ sql_type('integer[]') }}) as places, false as is_missing
     from {{ ref('int_parsed_records') }}
     where file_id is not null and feed in (select links.feed from {{ ref('stg_feed_links') }} as links)
 
@@ -23,7 +23,7 @@ reached as (
 
     select
         wanted.record_id, wanted.file_id, wanted.feed, wanted.link, wanted.link_name, found.row_id, found.is_readable,
-        list_append(
+        array_append(
             wanted.places,
             cast(row_number() over (
                 partition by wanted.record_id, wanted.link, wanted.places order by found.row_id
@@ -33,7 +33,7 @@ reached as (
     from (
         select
             reached.record_id, reached.file_id, reached.feed, reached.places, links.link, links.link_name,
-            unnest({{ link_keys('parents.fields', 'links.parent_fields') }}) as link_key
+            {{ unnest(link_keys('parents.fields', 'links.parent_fields')) }} as link_key
         from reached
         inner join {{ ref('stg_feed_links') }} as links
             on reached.feed = links.feed and reached.link = links.parent_link
@@ -52,12 +52,9 @@ select
     reached.places,
     reached.row_id,
     reached.is_missing,
-    [
-        {{ field_entry(
-            "link_name || '.' || entry.name", 'entry.value', 'entry.value_type', 'list_concat(places, entry.places)'
-        ) }}
-        for entry in found.fields
-    ] as fields
+    {{ each('entry in coalesce(found.fields, ' ~ list_of() ~ ')', field_entry(
+        "link_name || '.' || entry.name", 'entry.value', 'entry.value_type', list_concat('places', 'entry.places')
+    )) }} as fields
 from reached
 left join {{ ref('int_parsed_records') }} as found on reached.row_id = found.record_id and reached.is_readable
 where reached.link <> ''

@@ -13,22 +13,36 @@ compared as (
     select
         records.*,
         outputs.version_count,
-        [
-            {
-                'field': lower(returned.name),
-                'name': returned.name,
-                'value_type': returned.value_type,
-                'texts': [{{ trimmed('text') }} for text in coalesce(nullif(returned.texts, []), [null])],
-                'old_places': [entry.places for entry in records.fields if entry.field = lower(returned.name)]
-            }
-            for returned in coalesce(outputs.outputs, [])
-            if (
-                (len(returned.texts) > 0 and (returned.is_list or returned.value_type <> 'string'))
-                or returned.texts[1] is distinct from {{ given_text('lower(returned.name)') }}
-            )
-        ] as changes
+        {% set is_changed -%}
+            (cardinality(returned.texts) > 0 and (returned.is_list or returned.value_type <> 'string'))
+            or {{ item_at('returned.texts', 1) }} is distinct from {{ given_text(lower('returned.name')) }}
+        {%- endset -%}
+        {{ each('returned in outputs.outputs', where=is_changed, result=struct_of(
+            field=lower('returned.name'),
+            name='returned.name',
+            value_type='returned.value_type',
+            texts=or_one_null(each('text in returned.texts', trimmed('text'))),
+            old_places=each('entry in records.fields', 'entry.places', where='entry.field = ' ~ lower('returned.name'))
+        )) }} as changes
     from {{ ref('int_feed_records') }} as records
     left join outputs on records.feed = outputs.feed and records.record_id = outputs.record_id
+),
+
+merged as (
+    select
+        *,
+        {{ item_at(each('change in changes', where='change.field = caret_id_type'), 1) }} as id_change,
+        coalesce({{ each('change in changes', 'change.field') }}, {{ list_of() }}) as changed_fields,
+        {{ each('entry in fields', where='not array_contains(changed_fields, entry.field)') }} as kept_entries,
+        -- As many values as there were stay in their linked rows.
+        flatten({% call each('change in changes', where='change.field is distinct from caret_id_type') %}
+            {{ each('place in ' ~ positions_in('change.texts'), field_entry(
+                'change.name', item_at('change.texts', 'place'), 'change.value_type',
+                'case when cardinality(change.texts) = cardinality(change.old_places) then '
+                ~ item_at('change.old_places', 'place') ~ ' end'
+            )) }}
+        {% endcall %}) as changed_entries
+    from compared
 )
 
 select
@@ -39,29 +53,15 @@ select
     context_key,
     linked_ids,
     missing_links,
-    list_first(list_append([change.texts[1] for change in changes if change.field = caret_id_type], caret_id))
-        as caret_id,
-    list_concat(
-        [entry for entry in fields if not list_contains([change.field for change in changes], entry.field)],
-        flatten([
-            [
-                -- As many values as there were stay in their linked rows.
-                {{ field_entry(
-                    'change.name', 'change.texts[place]', 'change.value_type',
-                    'case when len(change.texts) = len(change.old_places) then change.old_places[place] end'
-                ) }}
-                for place in generate_series(1, len(change.texts))
-            ]
-            for change in changes if change.field is distinct from caret_id_type
-        ])
-    ) as fields,
+    case when id_change is null then caret_id else {{ item_at('id_change.texts', 1) }} end as caret_id,
+    {{ list_concat('kept_entries', 'changed_entries') }} as fields,
     case
         when fault is not null then fault
-        when has_processor and version_count is null then { 'reason': 'filtered', 'message': '' }
+        when has_processor and version_count is null then {{ fault('filtered', "''") }}
         when version_count > 1
-            then {
-                'reason': 'invalid_value',
-                'message': 'The processor returns the record more than once, with different values. See its joins.'
-            }
+            then {{ fault(
+                'invalid_value',
+                "'The processor returns the record more than once, with different values. See its joins.'"
+            ) }}
     end as fault
-from compared
+from merged

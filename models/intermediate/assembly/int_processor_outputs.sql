@@ -2,9 +2,9 @@
 -- The processors are named in dbt_project.yml, so this model loops over them.
 
 select
-    cast(null as varchar) as feed,
+    cast(null as string) as feed,
     cast(null as bigint) as record_id,
-    cast(null as struct(name varchar, texts varchar[], value_type varchar, is_list boolean)[]) as outputs
+    {{ list_of(struct_of(name="''", texts=list_of("''"), value_type="''", is_list='false')) }} as outputs
 where false
 {% for feed, model_name in processors().items() %}
     union

@@ -7,8 +7,8 @@ with answers as (
         records.ids,
         looked_up.profile_key,
         cast({{ value_of('contents.fields', 'changed_at') }} as timestamp) as written_at,
-        coalesce(written_at, parts.delivered_at) as changed_at,
-        unnest([entry for entry in contents.fields if entry.field <> 'changed_at' and entry.value is not null]) as entry
+        parts.delivered_at,
+        {{ unnest('contents.fields') }} as entry
     from {{ ref('int_imported_records') }} as records
     inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
@@ -22,18 +22,18 @@ device_types as (
 ),
 
 line_ids as (
-    select *, unnest(ids) as id from answers
+    select *, {{ unnest('ids') }} as id from answers
 ),
 
 -- A line speaks for its profile once one of its ids is known, and for its devices in any case.
 subjects as (
-    select *, null as device_id
+    select record_id, apply_order, written_at, delivered_at, entry, profile_key, null as device_id
     from answers
     where profile_key is not null
 
-    union all by name
+    union all
 
-    select * exclude (profile_key, id), id.id_value as device_id
+    select record_id, apply_order, written_at, delivered_at, entry, null as profile_key, id.id_value as device_id
     from line_ids
     where id.id_type in (select device_types.id_type from device_types)
 )
@@ -45,9 +45,10 @@ select
     -- A tie of two written times denies. Any other tie goes to the later line.
     bool_and(entry.value = 'true') over (partition by profile_key, device_id, entry.field, written_at)
     or (written_at is null and entry.value = 'true') as is_granted,
-    changed_at,
+    coalesce(written_at, delivered_at) as changed_at,
     record_id
 from subjects
+where entry.field <> 'changed_at' and entry.value is not null
 qualify row_number() over (
-    partition by profile_key, device_id, entry.field order by changed_at desc, apply_order desc
+    partition by profile_key, device_id, entry.field order by coalesce(written_at, delivered_at) desc, apply_order desc
 ) = 1

@@ -1,6 +1,6 @@
 -- One row per accepted, imported line and reason why it is not in force, whatever its feed's mode says.
 
-with records as not materialized (
+with records as {{ materialized(false) }} (
     select records.*, feeds.required_purpose, feeds.retention_days
     from {{ ref('int_imported_records') }} as records
     inner join {{ ref('stg_feeds') }} as feeds on records.feed = feeds.feed
@@ -23,7 +23,7 @@ dated as (
     select
         records.record_id,
         records.part_id,
-        clock.as_of - to_days(records.retention_days) as kept_from,
+        clock.as_of - records.retention_days * interval '1 day' as kept_from,
         case records.kind
             when 'events' then cast({{ value_of('contents.fields', 'event_at') }} as timestamp)
             when 'user_matches' then cast({{ value_of('contents.fields', 'seen_at') }} as timestamp)

@@ -27,14 +27,15 @@ select
         when 'too_many_rejects'
             then concat(
                 'Rejected lines: ', lines_rejected, ' of ', lines_read, ', which is more than `max_rejected_share` (',
-                max_rejected_share, '). Mending a rule releases it.'
+                {{ float_text('max_rejected_share') }}, '). Mending a rule releases it.'
             )
         when 'duplicate_content' then concat('It repeats ', repeated_file, ' byte for byte, and would count twice.')
         when 'empty' then 'A snapshot without records would remove every user of the feed.'
         when 'too_small'
             then concat(
                 'Its number of users is ', user_count, ', down from ', previous_user_count,
-                ' by more than `max_shrink_share` (', max_shrink_share, '). Those that it lacks would be removed.'
+                ' by more than `max_shrink_share` (', {{ float_text('max_shrink_share') }},
+                '). Those that it lacks would be removed.'
             )
         when 'out_of_order'
             then concat('Its name sorts before ', highest_earlier_name, ', which came earlier, so it may be stale.')

@@ -9,7 +9,7 @@ with line_counts as (
 
 files as (
     select
-        files.* exclude (reloaded_place_id, landing_position),
+        files.* except (reloaded_place_id, landing_position),
         coalesce(line_counts.lines_read, 0) as lines_read,
         -- In a dated folder a new version takes the old one's place. Elsewhere only a reloaded one does.
         case
@@ -31,7 +31,7 @@ files as (
 )
 
 select
-    * exclude (landing_position),
+    * except (landing_position),
     case
         when folder_date is null then place_id
         else min(file_id) over (partition by feed, folder_date)
@@ -46,7 +46,7 @@ select
             delivered_at,
             feed_position,
             -- A dated folder is one delivery across sources, so there the name comes first.
-            case when folder_date is null then source_position end,
+            case when folder_date is null then source_position end nulls last,
             source_file,
             source_position,
             place_id,

@@ -12,7 +12,9 @@ with latest_versions as (
 
 settings as (
     -- Files that landed in an older format have no linked_files.
-    select *, unnest(list_distinct(list_append(json_keys(read_settings), 'linked_files'))) as setting
+    select
+        *,
+        {{ unnest(list_distinct(list_concat(json_names('read_settings', '$'), list_of("'linked_files'")))) }} as setting
     from latest_versions
     where not is_retracted
 )
@@ -21,14 +23,14 @@ select
     settings.file_id,
     settings.feed,
     settings.source_file,
-    string_agg('`' || replace(settings.setting, 'linked_files', 'links') || '`', ', ' order by settings.setting)
+    {{ string_agg("'`' || replace(setting, 'linked_files', 'links') || '`'", "', '", order_by='setting') }}
         as changed_settings
 from settings
 inner join {{ source('raw', 'feeds') }} as feeds on settings.feed = feeds.feed
 where
-    (settings.read_settings ->> settings.setting) is distinct from coalesce(
+    {{ json_text('settings.read_settings', "'$.' || setting") }} is distinct from coalesce(
         -- A source may have a setting of its own.
-        (feeds.settings -> 'sources' -> (settings.source_position - 1)) ->> settings.setting,
-        feeds.settings ->> settings.setting
+        {{ json_text('feeds.settings', "concat('$.sources[', settings.source_position - 1, '].', setting)") }},
+        {{ json_text('feeds.settings', "'$.' || setting") }}
     )
 group by settings.file_id, settings.feed, settings.source_file

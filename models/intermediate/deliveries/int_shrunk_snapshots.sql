@@ -29,7 +29,7 @@ verdicts as (
         verdicts.imported_user_count as previous_user_count,
         not snapshots.is_approved
         and verdicts.imported_user_count - snapshots.user_count >= 100
-        and (verdicts.imported_user_count - snapshots.user_count) / verdicts.imported_user_count
+        and (verdicts.imported_user_count - snapshots.user_count) / nullif(verdicts.imported_user_count, 0)
         > snapshots.max_shrink_share as has_shrunk,
         case
             when snapshots.fault is null and not has_shrunk then snapshots.user_count

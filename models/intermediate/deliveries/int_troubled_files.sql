@@ -8,7 +8,8 @@ with files as (
         max(delivered_at) filter (where status = 'imported') over (partition by feed) as latest_imported_at,
         max(apply_position) filter (where status = 'imported') over (partition by feed) as latest_imported_position,
         -- A name stands for the latest version of the one file that has it.
-        file_id = max(file_id) over namesakes and count(distinct first_version_id) over namesakes = 1 as goes_by_name
+        file_id = max(file_id) over namesakes
+        and min(first_version_id) over namesakes = max(first_version_id) over namesakes as goes_by_name
     from {{ ref('int_files') }}
     window namesakes as (partition by feed, source_file)
 )
@@ -25,7 +26,7 @@ select
         {{ shell_word('feed') }},
         ' ',
         case
-            when status = 'held' and folder_date is not null then cast(folder_date as varchar)
+            when status = 'held' and folder_date is not null then cast(folder_date as string)
             when goes_by_name and {{ is_typable('source_file') }} then {{ shell_word('source_file') }}
             else concat('--file-id ', file_id)
         end

@@ -3,7 +3,7 @@
 
 with wanted as (
     select
-        mapped.* exclude (cast_to, date_format),
+        mapped.* except (cast_to, date_format),
         feeds.timezone,
         -- A processor's dates and times are written as ISO 8601 already.
         case
@@ -55,17 +55,17 @@ casts as (
         end as cast_type,
         case
             when cast_to is null or cast_to = 'string' then value
-            when not isfinite(try_cast(number as double)) then null
+            when not {{ isfinite('try_cast(number as double)') }} then null
             when is_summed and not {{ is_summable('number') }} then null
-            when cast_to = 'integer' then cast({{ whole_part('number') }} as varchar)
-            when cast_to = 'float' and not is_summed then cast(try_cast(number as double) + 0 as varchar)
+            when cast_to = 'integer' then cast({{ whole_part('number') }} as string)
+            when cast_to = 'float' and not is_summed then {{ float_text('try_cast(number as double) + 0') }}
             when cast_to in ('float', 'number')
                 then {{ exact_number_text(exact_number('number'), "cast_type = 'integer'") }}
-            when cast_to = 'amount' then cast({{ amount('number') }} as varchar)
+            when cast_to = 'amount' then cast({{ amount('number') }} as string)
             when cast_to = 'bool' and lower(value) in ('true', 'yes') then 'true'
             when cast_to = 'bool' and lower(value) in ('false', 'no') then 'false'
-            when cast_to = 'bool' then cast(try_cast(number as double) <> 0 as varchar)
-            when cast_to = 'date' then cast({{ written_date('iso_text') }} as varchar)
+            when cast_to = 'bool' then cast(try_cast(number as double) <> 0 as string)
+            when cast_to = 'date' then cast({{ written_date('iso_text') }} as string)
             when cast_to = 'timestamp' then {{ timestamp_text('utc_time') }}
         end as cast_value
     from readings

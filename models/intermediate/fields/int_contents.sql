@@ -6,7 +6,7 @@ with ruled as (
     select
         content_key,
         {{ ordered_list(
-            "{ 'value': value, 'value_type': value_type, 'name': name, 'places': places }",
+            struct_of(value='value', value_type='value_type', name='name', places='places'),
             '(value_position, rule_number, piece_position)'
         ) }} as entries
     from {{ ref('int_cast_values') }}
@@ -18,16 +18,19 @@ with ruled as (
 ids as (
     select
         content_key,
-        list_sort(
-            list({ 'id_rank': id_rank, 'id_type': id_type, 'id_value': id_value }) filter (where why_ignored is null)
-        ) as ids,
+        nullif(array_sort(
+            array_agg({{ struct_of(id_rank='id_rank', id_type='id_type', id_value='id_value') }})
+            filter (where why_ignored is null)
+        ), {{ list_of() }}) as ids,
         min(why_ignored) as why_id_ignored
     from {{ ref('int_id_values') }}
     group by content_key
 ),
 
 problems as (
-    select content_key, list_sort(list({ 'reason': reason, 'field': field, 'message': message })) as problems
+    select
+        content_key,
+        array_sort(array_agg({{ struct_of(reason='reason', field='field', message='message') }})) as problems
     from {{ ref('int_line_problems') }}
     group by content_key
 ),
@@ -44,24 +47,24 @@ assembled as (
         -- Under `pii: reject`, nothing of a line that is refused may be kept: no id, and no message that quotes it.
         feeds.rejects_pii and problems.problems is not null as is_masked,
         case
-            when is_masked then [struct_update(id, id_value := cast({{ id_key('id') }} as varchar)) for id in ids.ids]
+            when is_masked then {{ each('id in ids.ids', masked_id('id')) }}
             else ids.ids
         end as ids,
         coalesce(
-            nullif([problem for problem in problems.problems if problem.reason = 'pii'], []), problems.problems
+            nullif({{ each('problem in problems.problems', where="problem.reason = 'pii'") }}, {{ list_of() }}),
+            problems.problems
         ) as problems,
         case when lines.fault is null and not is_masked then ids.why_id_ignored end as why_id_ignored,
-        [
-            {{ field_entry('entry.name', 'entry.value', 'entry.value_type', 'entry.places') }}
-            for entry in ruled.entries
-        ] as ruled_entries,
+        {{ each('entry in ruled.entries', field_entry('entry.name', 'entry.value', 'entry.value_type', 'entry.places')) }}
+            as ruled_entries,
         case
-            when problems.problems is not null then []
-            when feeds.rules_every_field or not feeds.keeps_other_fields then coalesce(ruled_entries, [])
-            when len(feeds.ruled_fields) = 0 then lines.fields
-            else list_concat(
-                [entry for entry in lines.fields if not list_contains(feeds.ruled_fields, entry.field)], ruled_entries
-            )
+            when problems.problems is not null then {{ list_of() }}
+            when feeds.rules_every_field or not feeds.keeps_other_fields then coalesce(ruled_entries, {{ list_of() }})
+            when cardinality(feeds.ruled_fields) = 0 then lines.fields
+            else {{ list_concat(
+                each('entry in lines.fields', where='not array_contains(feeds.ruled_fields, entry.field)'),
+                'ruled_entries'
+            ) }}
         end as fields
     from {{ ref('int_new_fields') }} as lines
     inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
@@ -82,7 +85,7 @@ select
     -- Without sums or repeated values, a profile's only record is its state as it stands.
     case
         when has_sum then true
-        when may_repeat then list_unique([hash(entry.field, entry.value) for entry in fields]) < len(fields)
+        when may_repeat then {{ has_repeats('fields', 'entry', key='entry.field, entry.value') }}
         else false
     end as needs_folding,
     case when mode = 'changes' then {{ meaning_key('ids', 'fields') }} end as meaning_key

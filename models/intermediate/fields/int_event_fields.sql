@@ -18,4 +18,4 @@ select events.content_key, specs.field, specs.cast_to, specs.is_required
 from events
 left join written_types on events.content_key = written_types.content_key
 inner join {{ ref('stg_event_specs') }} as specs
-    on lower(coalesce(written_types.event_type, events.event_type)) = specs.event_type
+    on {{ lower('coalesce(written_types.event_type, events.event_type)') }} = specs.event_type

@@ -3,7 +3,7 @@
 with field_settings as (
     select
         feed,
-        list(field order by field) as ruled_fields,
+        array_sort(array_agg(field)) as ruled_fields,
         bool_or(strategy = 'sum') as has_summed_field
     from {{ ref('int_field_settings') }}
     group by feed
@@ -13,8 +13,9 @@ with field_settings as (
 writers as (
     select
         feed,
-        list({ 'source_field': case when action <> 'new' then source_field end, 'target_field': target_field })
-            as writers
+        array_agg({{ struct_of(
+            source_field="case when action <> 'new' then source_field end", target_field='target_field'
+        ) }}) as writers
     from {{ ref('stg_field_rules') }}
     where action in ('new', 'copy') or target_field <> source_field
     group by feed
@@ -22,7 +23,7 @@ writers as (
 
 select
     feeds.*,
-    coalesce(field_settings.ruled_fields, []) as ruled_fields,
+    coalesce(field_settings.ruled_fields, {{ list_of() }}) as ruled_fields,
     writers.writers,
     coalesce(feeds.strategy = 'sum' or feeds.kind = 'consent' or feeds.rejects_pii, false) as rules_every_field,
     coalesce(feeds.strategy = 'sum' or field_settings.has_summed_field, false) as has_sum

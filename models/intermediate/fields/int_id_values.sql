@@ -21,7 +21,7 @@ cleaned as (
         id_rank,
         id_type,
         pattern,
-        case when is_lower_cased then lower(value) else value end as id_value
+        case when is_lower_cased then {{ lower('value') }} else value end as id_value
     from delivered
 )
 
@@ -31,7 +31,7 @@ select
     id_type,
     id_value,
     case
-        when lower(id_value) in (select blocked.id_value from {{ ref('stg_blocked_ids') }} as blocked)
+        when {{ lower('id_value') }} in (select blocked.id_value from {{ ref('stg_blocked_ids') }} as blocked)
             then concat('The ', id_type, ' ', {{ excerpt('id_value') }}, ' is in seeds/blocked_ids.csv.')
         when not {{ fits_id_pattern('id_value', 'pattern', ref('stg_feed_ids')) }}
             then concat('The ', id_type, ' ', {{ excerpt('id_value') }}, ' does not fit seeds/id_types.csv.')

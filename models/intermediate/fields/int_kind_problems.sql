@@ -37,7 +37,7 @@ union all
 
 select content_key, 'invalid_id' as reason, field, {{ excerpt('value') }} || ' is in seeds/blocked_ids.csv.' as message
 from own_fields
-where field = 'device_id' and lower(value) in (select blocked.id_value from {{ ref('stg_blocked_ids') }} as blocked)
+where field = 'device_id' and {{ lower('value') }} in (select blocked.id_value from {{ ref('stg_blocked_ids') }} as blocked)
 
 union all
 
@@ -47,7 +47,7 @@ select
     field,
     concat(
         txn_date, ' is not the delivery''s date, ', delivery_date, '.',
-        case when txn_date < delivery_date then ' For a backfill, raise `max_txn_age_days`.' end
+        case when txn_date < delivery_date then ' For a backfill, raise `max_txn_age_days`.' else '' end
     ) as message
 from transaction_dates
 where txn_date not between delivery_date - max_txn_age_days and delivery_date

@@ -2,12 +2,12 @@
 
 {{ config(materialized='view') }}
 
-with lines as not materialized (
+with lines as {{ materialized(false) }} (
     select content_key, feed, fault from {{ ref('int_new_contents') }}
 ),
 
 id_fields as (
-    select feed, string_agg({{ excerpt('field_name') }}, ' or ' order by id_rank) as names
+    select feed, {{ string_agg(excerpt('field_name'), "' or '", order_by='id_rank') }} as names
     from {{ ref('stg_feed_ids') }}
     where field_name is not null
     group by feed
@@ -53,7 +53,7 @@ select
     case when count(ids.id_value) > 0 then 'invalid_id' else 'missing_id' end as reason,
     null as field,
     coalesce(
-        string_agg(ids.why_ignored, ' ' order by ids.id_rank, ids.id_value),
+        {{ string_agg('ids.why_ignored', "' '", order_by='ids.id_rank, ids.id_value') }},
         'The line has no id in ' || max(id_fields.names)
         || '. If no line has one, see the feed''s `ids`, `format`, `delimiter`, `skip_lines` and `columns`.',
         'The line has no id before its ^.'

@@ -4,10 +4,10 @@
 
 with pieces as (
     select
-        * exclude (value),
+        * except (value),
         case
-            when split_on is null or value_type <> 'string' then [value]
-            else [{{ trimmed('piece') }} for piece in string_split(value, split_on)]
+            when split_on is null or value_type <> 'string' then {{ list_of('value') }}
+            else {{ each('piece in ' ~ string_split('value', 'split_on'), trimmed('piece')) }}
         end as pieces
     from {{ ref('int_ruled_values') }}
 ),
@@ -15,22 +15,21 @@ with pieces as (
 -- Empty pieces are passed over, but a field with no other stays present.
 filled_pieces as (
     select
-        * exclude (pieces),
-        case when list_count(pieces) > 0 then [piece for piece in pieces if piece is not null] else [null] end as pieces
+        * except (pieces),
+        {{ or_one_null(each('piece in pieces', where='piece is not null')) }} as pieces
     from pieces
 ),
 
 split_values as (
     select
-        * exclude (pieces),
-        unnest(pieces) as value,
-        generate_subscripts(pieces, 1) as piece_position,
+        * except (pieces),
+        {{ unnest_numbered('pieces', 'value', 'piece_position') }},
         case when value_type in ('integer', 'float') then 'number' else value_type end as mapping_type
     from filled_pieces
 )
 
 select
-    split_values.* exclude (value, value_type, split_on, mapping, mapping_type),
+    split_values.* except (value, value_type, split_on, mapping, mapping_type),
     case when mappings.mapping is null then split_values.value else mappings.to_value end as value,
     case when mappings.mapping is null then split_values.value_type else 'string' end as value_type
 from split_values

@@ -1,6 +1,6 @@
 -- One row per text file of a main file that has been read: its line counts, and the fields of its accepted lines.
 -- It is the last of the stored models to be written, so a row here also marks the part as done.
--- depends_on: {{ ref('int_erasures') }}
+-- depends_on: {{ after_erasures() }}
 
 {{ config(materialized='incremental') }}
 
@@ -12,7 +12,7 @@ with parts as (
     {{ unless_stored('parts', 'part_id') }}
 ),
 
-records as not materialized (
+records as {{ materialized(false) }} (
     select
         records.part_id, records.line_number, records.is_accepted, records.is_filtered, records.is_provisional,
         contents.why_id_ignored, contents.fields
@@ -42,7 +42,7 @@ erased as (
 ),
 
 entries as (
-    select part_id, line_number, unnest(fields) as entry from records
+    select part_id, line_number, {{ unnest('fields') }} as entry from records
 ),
 
 spellings as (
@@ -58,7 +58,9 @@ spellings as (
 fields as (
     select
         part_id,
-        list_sort(list({ 'name': name, 'value_type': value_type, 'first_line_number': first_line_number })) as fields
+        array_sort(array_agg(
+            {{ struct_of(name='name', value_type='value_type', first_line_number='first_line_number') }}
+        )) as fields
     from spellings
     group by part_id
 )

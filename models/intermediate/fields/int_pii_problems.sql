@@ -24,7 +24,7 @@ findings as (
         content_key,
         case when not {{ holds_email('name') }} then name end as field,
         case
-            when {{ holds_email("concat(name, ' ', value)") }} then 'It holds an email address'
+            when {{ holds_email("concat_ws(' ', name, value)") }} then 'It holds an email address'
             when value is not null and {{ regex_finds('name', person_name_pattern() ~ '$') }} then 'It holds a name'
         end as finding
     from kept_values

@@ -4,11 +4,11 @@
 {{ config(materialized='incremental', post_hook=['{{ forget_unused_contents() }}', '{{ forget_masked_lines() }}']) }}
 
 with lines as (
-    select record_id, part_id, line_number, content_key
+    select record_id, part_id, line_number, content_key, null as linked_ids, null as missing_links
     from {{ ref('int_pending_lines') }}
     where not needs_assembly
 
-    union all by name
+    union all
 
     select record_id, part_id, line_number, content_key, linked_ids, missing_links
     from {{ ref('int_assembled_records') }}
@@ -26,12 +26,15 @@ select
     contents.needs_folding,
     contents.meaning_key,
     contents.problems is null as is_accepted,
-    coalesce(contents.problems[1].reason = 'filtered', false) as is_filtered,
-    coalesce(contents.problems[1].reason in ('malformed_line', 'line_too_long'), false) as is_malformed,
+    coalesce({{ item_at('contents.problems', 1) }}.reason = 'filtered', false) as is_filtered,
+    coalesce({{ item_at('contents.problems', 1) }}.reason in ('malformed_line', 'line_too_long'), false)
+        as is_malformed,
     -- Set when an erasure takes an id out of the stored content. The next build reads the line again.
     false as is_provisional,
     -- The user is the best id. A rejected line has one too, if its id could be read.
-    case when contents.ids is not null then {{ stored_id_key('contents.ids[1]', 'contents.is_masked') }} end as user_key
+    case
+        when contents.ids is not null then {{ stored_id_key(item_at('contents.ids', 1), 'contents.is_masked') }}
+    end as user_key
 from lines
 inner join {{ ref('int_contents') }} as contents on lines.content_key = contents.content_key
 {{ unless_stored('lines', 'record_id') }}

@@ -11,6 +11,10 @@ models:
     description: One row per pair of ids that belong to the same person. The matching rules are here.
     data_tests: [{one_row_per: {arguments: {columns: [id_key, linked_key]}}}]
 
+  - name: int_id_edges
+    description: One row per link between two ids and direction, with the ids as their seniority.
+    data_tests: [{one_row_per: {arguments: {columns: [node, neighbour]}}}]
+
   - name: int_stitched_ids
     description: One row per id that takes its profile from a linked id that landed earlier.
     data_tests: [{one_row_per: {arguments: {columns: [id_key]}}}]

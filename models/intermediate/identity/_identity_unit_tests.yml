@@ -44,12 +44,16 @@ unit_tests:
   - name: linked_ids_take_the_profile_of_the_one_that_landed_first
     model: int_stitched_ids
     given:
-      - input: ref('int_id_links')
-        rows:
-          - {id_key: *phone, linked_key: *email}
-          - {id_key: *email, linked_key: *ana}
-          - {id_key: *ana, linked_key: *email}
-          - {id_key: *visitor, linked_key: *ana}
+      - input: ref('int_id_edges')
+        format: csv
+        rows: |
+          node,neighbour
+          2,5
+          5,2
+          5,4
+          4,5
+          3,4
+          4,3
       - input: ref('int_known_ids')
         rows:
           - {id_key: *bo, seniority: 1}

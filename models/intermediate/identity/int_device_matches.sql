@@ -11,4 +11,4 @@ from {{ ref('int_id_sightings') }} as sightings
 inner join {{ ref('int_imported_parts') }} as parts on sightings.part_id = parts.part_id
 inner join {{ ref('int_contents') }} as contents on sightings.content_key = contents.content_key
 anti join {{ ref('int_withheld_records') }} as withheld on sightings.record_id = withheld.record_id
-where sightings.kind = 'user_matches' and device_id <> {{ erased_mark() }}
+where sightings.kind = 'user_matches' and {{ value_of('contents.fields', 'device_id') }} <> {{ erased_mark() }}

@@ -4,9 +4,8 @@
 
 with sightings as (
     select
-        * exclude (ids),
-        unnest(ids) as id,
-        generate_subscripts(ids, 1) as id_position
+        * except (ids),
+        {{ unnest_numbered('ids', 'id', 'id_position') }}
     from {{ ref('int_imported_records') }}
     where is_accepted and kind not in ('products', 'groups')
 )

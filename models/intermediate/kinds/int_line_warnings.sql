@@ -3,13 +3,13 @@
 {{ config(materialized='view') }}
 
 with missing_links as (
-    select part_id, record_id, line_number, unnest(missing_links) as link
+    select part_id, record_id, line_number, {{ unnest('missing_links') }} as link
     from {{ ref('int_records') }}
     where not is_filtered
 ),
 
 used_rows as (
-    select unnest(linked_ids) as record_id from {{ ref('int_records') }}
+    select {{ unnest('linked_ids') }} as record_id from {{ ref('int_records') }}
     union all
     -- The malformed rows, which are rejected instead.
     select record_id from {{ ref('int_records') }}

@@ -9,10 +9,10 @@ with records as (
         {{ value_of('contents.fields', 'currency') }} as currency,
         {{ value_of('contents.fields', 'status') }} as status,
         {{ has_nested_lines('contents.fields') }} as has_nested_lines,
-        {{ value_of('contents.fields', 'product_id') }} is null and len([
-            entry for entry in contents.fields
-            if entry.value is not null and list_contains(['quantity', 'unit_price', 'line_total'], entry.field)
-        ]) > 0 as lacks_product
+        {{ value_of('contents.fields', 'product_id') }} is null and cardinality({{ each(
+            'entry in contents.fields',
+            where="entry.value is not null and entry.field in ('quantity', 'unit_price', 'line_total')"
+        ) }}) > 0 as lacks_product
     from {{ ref('int_records_in_force') }} as records
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
     where records.kind = 'orders'
@@ -36,7 +36,7 @@ erased_versions as (
 )
 
 select
-    versioned.* exclude (kind, needs_folding, has_nested_lines, lacks_product),
+    versioned.* except (kind, needs_folding, has_nested_lines, lacks_product),
     versioned.lacks_product and not versioned.has_nested_lines as lacks_product,
     -- A later version replaces the feed's order and all its lines, even if it has been erased.
     versioned.version_order = max(versioned.version_order) over (partition by versioned.feed, versioned.order_id)

@@ -10,10 +10,11 @@ array_names as (
     select distinct
         feed,
         line_place > 0 as is_in_line,
-        unnest([
-            lower(array_to_string(string_split(name, '.')[:depth], '.'))
-            for depth in generate_series(1, len(places)) if places[depth] > 0
-        ]) as array_name
+        {{ unnest(each(
+            'depth in ' ~ positions_in('places'),
+            lower(array_to_string(list_slice(string_split('name', "'.'"), 1, 'depth'), "'.'")),
+            where=item_at('places', 'depth') ~ ' > 0'
+        )) }} as array_name
     from other_values
 ),
 
@@ -21,13 +22,13 @@ array_names as (
 named as (
     select
         other_values.*,
-        concat(other_values.name, case when array_names.array_name is not null then '_key' end) as member_name
+        other_values.name || case when array_names.array_name is null then '' else '_key' end as member_name
     from other_values
     left join array_names
         on
             other_values.feed = array_names.feed
             and (other_values.line_place > 0) = array_names.is_in_line
-            and lower(other_values.name) = array_names.array_name
+            and {{ lower('other_values.name') }} = array_names.array_name
 ),
 
 members as (
@@ -37,18 +38,22 @@ members as (
         {{ json_path('member_name', 'places') }} as path,
         {{ ordered_list(json_scalar('value', 'value_type'), 'value_position') }} as items
     from named
-    group by content_key, line_place, path
+    group by all
 ),
 
 objects as (
     select
         content_key,
         line_place,
-        list_sort(list({
-            'sort_path': [lower(step) for step in path[:-2]],
-            'path': path,
-            'json': case when len(items) = 1 then items[1] else '[' || array_to_string(items, ',') || ']' end
-        })) as members
+        {% set json -%}
+            case
+                when cardinality(items) = 1 then {{ item_at('items', 1) }}
+                else '[' || {{ array_to_string('items', "','") }} || ']'
+            end
+        {%- endset -%}
+        array_sort(array_agg({{ struct_of(
+            sort_path=each('step in ' ~ list_slice('path', 1, -2), lower('step')), path='path', json=json
+        ) }})) as members
     from members
     group by content_key, line_place
 )

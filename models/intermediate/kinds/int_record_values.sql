@@ -10,44 +10,44 @@ with contents as (
 ),
 
 -- Materialized, or these would be worked out again for each value.
-shapes as materialized (
+shapes as {{ materialized() }} (
     select
         contents.*,
         contents.kind = 'orders'
         and {{ value_of('stored.fields', 'product_id') }} is not null
         and not {{ has_nested_lines('stored.fields') }} as is_order_line,
         coalesce(
-            nullif(list_distinct([
-                {{ first_place('entry.places') }} for entry in stored.fields if starts_with(entry.field, 'lines.')
-            ]), []),
+            nullif({{ list_distinct(
+                each('entry in stored.fields', first_place('entry.places'), where="entry.field like 'lines.%'")
+            ) }}, {{ list_of() }}),
             -- Plain columns such as lines.product_id make one line.
-            case when {{ value_of('stored.fields', 'lines.product_id') }} is not null then [1] end
+            case when {{ value_of('stored.fields', 'lines.product_id') }} is not null then {{ list_of(1) }} end
         ) as line_places
     from contents
     inner join {{ ref('int_contents') }} as stored on contents.content_key = stored.content_key
 ),
 
 entries as (
-    select shapes.*, unnest(stored.fields) as entry, generate_subscripts(stored.fields, 1) as value_position
+    select shapes.*, {{ unnest_numbered('stored.fields', 'entry', 'value_position') }}
     from shapes
     inner join {{ ref('int_contents') }} as stored on shapes.content_key = stored.content_key
 ),
 
 placed as (
     select
-        * exclude (entry, line_places),
+        * except (entry, line_places),
         entry.field,
         entry.value,
         entry.value_type,
         entry.places,
-        unnest(
+        {% call unnest() %}
             case
-                when kind <> 'orders' or line_places is null or not starts_with(entry.field, 'lines.') then [0]
-                when list_max(entry.places) > 0 then [{{ first_place('entry.places') }}]
+                when kind <> 'orders' or line_places is null or entry.field not like 'lines.%' then {{ list_of(0) }}
+                when {{ first_place('entry.places') }} > 0 then {{ list_of(first_place('entry.places')) }}
                 -- A value that is in no row, such as a rule's constant, goes to every line.
                 else line_places
             end
-        ) as line_place
+        {% endcall %} as line_place
     from entries
     where entry.value is not null
 )
@@ -59,9 +59,9 @@ select
     placed.value_position,
     case when placed.line_place > 0 then substr(attributes.attribute, 7) else attributes.attribute end as name,
     case
-        when placed.line_place > 0 then placed.places[2:]
+        when placed.line_place > 0 then {{ list_slice('placed.places', 2) }}
         -- A transaction lists the values of a JSON array under their dotted names.
-        when placed.kind <> 'transactions' or len(feeds.links) > 0 then placed.places
+        when placed.kind <> 'transactions' or cardinality(feeds.links) > 0 then placed.places
     end as places,
     placed.value,
     placed.value_type,

@@ -1,5 +1,5 @@
 -- One row per new caret line, ID^name:value;name:value,value, as an id and fields.
--- macros/caret_grammar.sql has the patterns. Most lines are plain, and string_split reads those faster.
+-- macros/caret_grammar.sql has the patterns. Most lines are plain, and split reads those faster.
 
 {{ config(materialized='view') }}
 
@@ -12,7 +12,7 @@ with lines as (
         excess,
         line,
         split_part(line, '^', 1) as id_text,
-        substr(line, strpos(line, '^') + 1) as body,
+        substr(line, instr(line, '^') + 1) as body,
         excess is null and {{ is_shaped('line', literal(caret_pattern('plain_line'))) }} as is_plain,
         case when is_plain then true else {{ is_shaped('line', literal(caret_pattern('line'))) }} end as is_well_formed
     from {{ ref('int_new_lines') }}
@@ -23,10 +23,10 @@ pairs as (
     select
         *,
         case
-            when is_plain then string_split(body, ';')
-            when not is_well_formed or excess is not null then []
+            when is_plain then split(body, ';')
+            when not is_well_formed or excess is not null then {{ list_of() }}
             when contains(body, '"') then {{ regex_captures('body', caret_pattern('pair')) }}
-            else list_filter(string_split(body, ';'), lambda pair: contains(pair, ':'))
+            else {{ each("pair in split(body, ';')", where="contains(pair, ':')") }}
         end as pairs
     from lines
 ),
@@ -34,26 +34,30 @@ pairs as (
 named_texts as (
     select
         *,
-        [
-            { 'name': {{ caret_name('pair', 'is_plain') }}, 'text': substr(pair, strpos(pair, ':') + 1) }
-            for pair in pairs
-        ] as attributes
+        {{ each('pair in pairs', struct_of(
+            name=caret_name('pair', 'is_plain'), text="substr(pair, instr(pair, ':') + 1)"
+        )) }} as attributes
     from pairs
 ),
 
 entries as (
     select
         *,
-        flatten([
-            [{{ field_entry('attribute.name', 'text') }} for text in {{ caret_values('attribute.text', 'is_plain') }}]
-            for attribute in attributes
-        ]) as entries,
-        list_unique([hash(lower(attribute.name)) for attribute in attributes]) < len(attributes) as repeats_a_name
+        flatten({% call each('attribute in attributes') %}
+            {{ each('text in ' ~ caret_values('attribute.text', 'is_plain'), field_entry('attribute.name', 'text')) }}
+        {% endcall %}) as entries,
+        {{ has_repeats('attributes', 'attribute', key=lower('attribute.name')) }} as repeats_a_name
     from named_texts
 ),
 
 sorted_entries as (
-    select *, case when repeats_a_name then list_sort(entries) end as sorted
+    select
+        *,
+        case
+            when repeats_a_name then array_sort({{ each(
+                'entry in entries', struct_of(field='entry.field', is_empty='entry.value is null', entry='entry')
+            ) }})
+        end as sorted
     from entries
 )
 
@@ -63,19 +67,16 @@ select
     feed,
     line_length,
     excess,
-    len(pairs) as field_count,
+    cardinality(pairs) as field_count,
     case when contains(line, '^') and not contains(id_text, '"') then {{ trimmed('id_text') }} end as caret_id,
     -- Sorted, the empty values of a name come last. One counts only if it stands alone, and any other counts once.
     case
         when not repeats_a_name then entries
-        else [
-            sorted[place] for place in generate_series(1, len(sorted))
-            if (
-                place = 1
-                or sorted[place].field <> sorted[place - 1].field
-                or sorted[place].value <> sorted[place - 1].value
-            )
-        ]
+        {%- set this_one, last_one = item_at('sorted', 'place') ~ '.entry', item_at('sorted', 'place - 1') ~ '.entry' %}
+        {%- set is_new -%}
+            place = 1 or {{ this_one }}.field <> {{ last_one }}.field or {{ this_one }}.value <> {{ last_one }}.value
+        {%- endset %}
+        else {{ each('place in ' ~ positions_in('sorted'), this_one, where=is_new) }}
     end as fields,
     case when not is_well_formed then {{ caret_fault('line', 'id_text', 'body') }} end as fault
 from sorted_entries

@@ -13,10 +13,10 @@ with lines as (
         lines.line = parts.header_line as repeats_header,
         -- The loaders give the cells of every well-formed record that holds a quote.
         lines.cells is null and contains(lines.line, '"') as has_stray_quote,
-        [
-            {{ trimmed('cell') }}
-            for cell in coalesce(lines.cells, string_split(replace(lines.line, '"', ''), parts.delimiter))
-        ] as cells
+        {{ each(
+            'cell in coalesce(lines.cells, ' ~ string_split("replace(lines.line, chr(34), '')", 'parts.delimiter') ~ ')',
+            trimmed('cell')
+        ) }} as cells
     from {{ ref('int_new_lines') }} as lines
     inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
     where lines.format = 'csv'
@@ -25,14 +25,10 @@ with lines as (
 named as (
     select
         *,
-        [
-            {
-                'value': cells[place],
-                -- A column without a name counts only where it holds something, as column_3.
-                'name': coalesce(header[place], case when cells[place] is not null then 'column_' || place end)
-            }
-            for place in generate_series(1, len(header))
-        ] as named_cells
+        -- A column without a name counts only where it holds something, as column_3.
+        {% set cell, heading = item_at('cells', 'place'), item_at('header', 'place') -%}
+        {% set name %}coalesce({{ heading }}, case when {{ cell }} is not null then 'column_' || place end){% endset -%}
+        {{ each('place in ' ~ positions_in('header'), struct_of(value=cell, name=name)) }} as named_cells
     from lines
 )
 
@@ -42,18 +38,15 @@ select
     feed,
     line_length,
     excess,
-    len(cells) as field_count,
+    cardinality(cells) as field_count,
     -- The fields of a malformed record are a best guess. They serve only to tell whose record it was.
-    [
-        {{ field_entry('cell.name', 'cell.value') }}
-        for cell in named_cells if cell.name is not null
-    ] as fields,
+    {{ each('cell in named_cells', field_entry('cell.name', 'cell.value'), where='cell.name is not null') }} as fields,
     case
         when has_stray_quote then 'A quote is never closed, or text follows a closing quote.'
         when repeats_header then 'The line repeats the header.'
-        when len(cells) <> len(header)
+        when cardinality(cells) <> cardinality(header)
             then concat(
-                'The number of cells is ', len(cells), ' in this row and ', len(header), ' in the header. ',
+                'The number of cells is ', cardinality(cells), ' in this row and ', cardinality(header), ' in the header. ',
                 'If that goes for every row, see the feed''s `delimiter`, `skip_lines` and `format`.'
             )
     end as fault

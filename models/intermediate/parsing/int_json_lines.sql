@@ -8,7 +8,7 @@ with lines as (
         line_length,
         excess,
         line,
-        json_valid(line) and starts_with(ltrim(line, concat(' ', chr(9))), '{') as is_object,
+        {{ is_json('line') }} and left(trim(leading concat(' ', chr(9)) from line), 1) = '{' as is_object,
         {{ is_nested_deeper('line', 32) }} as is_too_deep
     from {{ ref('int_new_lines') }}
     where format = 'jsonl'
@@ -56,7 +56,7 @@ select
     lines.excess,
     lines.is_too_deep,
     fields.field_count,
-    coalesce(fields.fields, []) as fields,
+    coalesce(fields.fields, {{ list_of() }}) as fields,
     case
         when not lines.is_object
             then concat(

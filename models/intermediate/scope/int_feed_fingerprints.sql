@@ -6,7 +6,7 @@
 with settings as (
     -- Those left out decide which lines count and in what order, which every build works out afresh.
     select
-        * exclude (
+        * except (
             feed_position, first_declared_at, is_enabled, sources, file_order, expected_every_hours,
             max_rejected_share, max_shrink_share, merges_shared_ids, creates_profiles, required_purpose, retention_days
         )
@@ -14,24 +14,24 @@ with settings as (
 ),
 
 ingredients as (
-    select settings.feed, cast(to_json(settings) as varchar) as ingredient
+    select settings.feed, {{ row_text('settings') }} as ingredient
     from settings
 
     union
-    select rules.feed, cast(to_json(rules) as varchar) as ingredient
+    select rules.feed, {{ row_text('rules') }} as ingredient
     from {{ ref('stg_field_rules') }} as rules
 
     union
-    select rules.feed, cast(to_json(mappings) as varchar) as ingredient
+    select rules.feed, {{ row_text('mappings') }} as ingredient
     from {{ ref('stg_field_rules') }} as rules
     inner join {{ ref('stg_value_mappings') }} as mappings on rules.mapping = mappings.mapping
 
     union
-    select feed_ids.feed, cast(to_json(feed_ids) as varchar) as ingredient
+    select feed_ids.feed, {{ row_text('feed_ids') }} as ingredient
     from {{ ref('stg_feed_ids') }} as feed_ids
 
     union
-    select settings.feed, cast(to_json(specs) as varchar) as ingredient
+    select settings.feed, {{ row_text('specs') }} as ingredient
     from settings
     inner join {{ ref('stg_event_specs') }} as specs on settings.kind = 'events' and specs.field is not null
 

@@ -18,12 +18,12 @@ select
     parts.part_id,
     parts.feed,
     parts.format,
-    strlen(lines.line) as line_length,
+    {{ strlen('lines.line') }} as line_length,
     lines.cells,
     -- The loaders keep only the start of a line that is too long or too wide, and add which it was.
     case
-        when strlen(lines.line) > 1048576 or ends_with(lines.line, concat(chr(10), 'excess: length')) then 'length'
-        when ends_with(lines.line, concat(chr(10), 'excess: width')) then 'width'
+        when {{ strlen('lines.line') }} > 1048576 or lines.line like concat('%', chr(10), 'excess: length') then 'length'
+        when lines.line like concat('%', chr(10), 'excess: width') then 'width'
     end as excess,
     -- That start is still read, for its id.
     case when excess is null then lines.line else left({{ regex_remove('lines.line', '\\nexcess: \\w+$') }}, 10000) end

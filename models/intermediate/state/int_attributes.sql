@@ -1,7 +1,7 @@
 -- One row per kind of feed and field that it has delivered: its one spelling, and the type of its values.
 
 with entries as (
-    select parts.kind, parts.feed, parts.apply_position, parts.delivery_date, unnest(summaries.fields) as entry
+    select parts.kind, parts.feed, parts.apply_position, parts.delivery_date, {{ unnest('summaries.fields') }} as entry
     from {{ ref('int_imported_parts') }} as parts
     inner join {{ ref('int_part_summaries') }} as summaries on parts.part_id = summaries.part_id
 ),
@@ -9,7 +9,7 @@ with entries as (
 delivered as (
     select
         entries.*,
-        lower(entries.entry.name) as field,
+        {{ lower('entries.entry.name') }} as field,
         rules.target_name,
         -- An empty field says nothing of its type, but its rule does.
         coalesce(entries.entry.value_type, rules.cast_to) as value_type,
@@ -17,16 +17,16 @@ delivered as (
     from entries
     inner join {{ ref('stg_feeds') }} as feeds on entries.feed = feeds.feed
     left join {{ ref('stg_field_rules') }} as rules
-        on entries.feed = rules.feed and lower(entries.entry.name) = rules.target_field
+        on entries.feed = rules.feed and {{ lower('entries.entry.name') }} = rules.target_field
 )
 
 select
     kind,
     field,
     -- As a rule spells it, else as first delivered.
-    first(
-        coalesce(target_name, entry.name)
-        order by target_name is null, apply_position, entry.first_line_number, target_name, entry.name
+    min_by(
+        coalesce(target_name, entry.name),
+        (target_name is null, apply_position, entry.first_line_number, target_name, entry.name)
     ) as attribute,
     case
         when count(distinct value_type) = 1 then min(value_type)

@@ -2,7 +2,7 @@
 
 {{ config(materialized='view') }}
 
-with records as not materialized (
+with records as {{ materialized(false) }} (
     select
         record_id, part_id, line_number, feed, kind, mode, creates_profiles, deliveries_ago, apply_order,
         is_accepted, user_key, content_key, meaning_key, needs_folding
@@ -30,7 +30,7 @@ changed_lines as (
 ),
 
 -- A line is the user's whole view, so it replaces earlier lines instead of merging with them.
-whole_views as not materialized (
+whole_views as {{ materialized(false) }} (
     select * from records
     where is_accepted and (mode = 'replace' or (mode = 'snapshot' and deliveries_ago = 0))
 ),

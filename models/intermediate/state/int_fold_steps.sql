@@ -1,7 +1,7 @@
 -- One row per record of a profile or group whose attributes must be worked out: it has several records, or a sum.
 -- Profiles with the same contents in the same order share a fold_key, and the work is done once per key.
 
-with records as not materialized (
+with records as {{ materialized(false) }} (
     select * from {{ ref('int_records_in_force') }}
     where kind in ('users', 'groups')
 ),

@@ -2,7 +2,7 @@
 
 {{ config(materialized='view') }}
 
-with changes as not materialized (
+with changes as {{ materialized(false) }} (
     select * from {{ ref('int_new_fold_values') }}
     where value is not null or strategy = 'set_or_clear'
 ),

@@ -13,7 +13,7 @@ steps as (
 ),
 
 entries as (
-    select steps.*, unnest(contents.fields) as entry, generate_subscripts(contents.fields, 1) as value_position
+    select steps.*, {{ unnest_numbered('contents.fields', 'entry', 'value_position') }}
     from steps
     inner join {{ ref('int_contents') }} as contents on steps.content_key = contents.content_key
 )

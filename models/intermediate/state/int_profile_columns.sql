@@ -11,7 +11,9 @@ with attributes as (
 ),
 
 typed_values as (
-    select profile_key, unnest([entry.field for entry in fields if entry.value_type <> 'string']) as field
+    select
+        profile_key,
+        {{ unnest(each('entry in fields', 'entry.field', where="entry.value_type <> 'string'")) }} as field
     from {{ ref('int_profile_fields') }}
     where
         kind = 'users'

@@ -1,0 +1,43 @@
+"""firstparty carry-over"""
+
+import click
+
+from firstparty.cli.places import built_warehouse
+from firstparty.errors import CallError
+from firstparty.lake import commits
+from firstparty.lake.lake import Lake
+from firstparty.lake.locking import locked
+from firstparty.output import console, print_progress
+from firstparty.terminal import counted
+from firstparty.warehouse import raw_format
+from firstparty.warehouse.opening import fetch
+
+CONTENTS = """
+    select (select count(*) from raw.files where status = 'landed') as files, (select count(*) from raw.lines) as lines,
+        exists (from raw.erased_ids) as has_erased
+"""
+
+
+@click.command("carry-over")
+def carry_over() -> None:
+    """Copy the warehouse's `raw` to a new lake, to go on with Spark.
+
+    The lake is the folder or bucket in FIRSTPARTY_LAKE. The warehouse stays as it is.
+    """
+    lake = Lake.named()
+    with built_warehouse() as connection:
+        if raw_format.version(connection) < raw_format.WITH_LINKS_AND_ERASURE:
+            raise CallError(f"The warehouse is in an older format. {raw_format.UPGRADING}")
+        [contents] = fetch(connection, CONTENTS)
+        if contents["has_erased"]:
+            raise CallError(
+                "People have been erased from this warehouse. `erase` does not work on the target spark yet, "
+                "so the next file that names them would bring them back."
+            )
+        with locked(lake, print_progress):
+            commits.claim(lake)
+            if commits.latest(lake):
+                raise CallError(f"{lake.address} has had a run already. Name an empty or new place.")
+            commits.commit(lake, connection)
+    carried = f"{counted(contents['files'], 'file')} and {counted(contents['lines'], 'line')}"
+    console().print(f"Carried {carried} over to {lake.address}. Next: firstparty run --target spark")

@@ -1,0 +1,71 @@
+"""A build on Spark. The loaders run here, because dbt-spark has no place for them, and then dbt does."""
+
+import json
+import os
+import shutil
+import signal
+from importlib.util import find_spec
+from pathlib import Path
+
+import duckdb
+
+from firstparty.cli.build import Build, Display, run_build
+from firstparty.config.project import Project
+from firstparty.errors import ConfigError
+from firstparty.lake import reading
+from firstparty.lake.lake import Lake
+from firstparty.lake.landing import lake_run
+from firstparty.lake.locking import locked
+from firstparty.output import print_progress
+from firstparty.request import Request
+from firstparty.summary.reading import file_states, read_summary
+from firstparty.warehouse.raw_format import UPGRADING
+
+TARGET_PATH = "target/spark"
+
+
+def run_on_spark(project: Project, request: Request) -> Build:
+    _check_installation(project.folder)
+    lake, results = Lake.named(), project.folder / TARGET_PATH / "run_results.json"
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with locked(lake, print_progress) as lock:
+            with lake_run(lake, project.folder) as run:
+                earlier_states = file_states(run.connection)
+                with Display() as display:
+                    run.land(project, request, display.say)
+                results.unlink(missing_ok=True)
+                arguments = ["--target", "spark", "--target-path", TARGET_PATH]
+                build = run_build(project.folder, request, arguments, _environment(lake), keeps_open=[lock])
+                statuses = _statuses(results)
+                models = {status for node, status in statuses.items() if node.startswith("model.")}
+                is_whole = models == {"success"} and "error" not in statuses.values() and not build.is_cancelled
+                run.status = "completed" if is_whole else "cancelled" if build.is_cancelled else "failed"
+            if is_whole:
+                failed_tests = [node.split(".")[2] for node, status in statuses.items() if status == "fail"]
+                with reading.connect(lake) as connection:
+                    build.summary = read_summary(connection, earlier_states, failed_tests, is_dry=False)
+    except (KeyboardInterrupt, duckdb.InterruptException):
+        return Build(is_cancelled=True)
+    build.has_started = True  # files have landed, whatever became of dbt
+    return build
+
+
+def _check_installation(folder: Path) -> None:
+    if not (folder / "macros/engine/spark").is_dir():
+        raise ConfigError([f"The project's models are of a release without the target spark. {UPGRADING}"])
+    if not (find_spec("pyspark") and find_spec("dbt.adapters.spark")):
+        raise ConfigError(["The target spark needs an extra: pip install 'firstparty[spark]'"])
+    if not shutil.which("java", path=f"{home}/bin" if (home := os.environ.get("JAVA_HOME")) else None):
+        raise ConfigError(["The target spark needs Java 17 or later, on the PATH or in JAVA_HOME."])
+
+
+def _environment(lake: Lake) -> dict[str, str]:
+    """Without a cluster, Spark listens to this machine alone."""
+    is_local = (os.environ.get("FIRSTPARTY_SPARK_MASTER") or "local").startswith("local")
+    return {"FIRSTPARTY_LOCKED_LAKE": lake.spark_address} | ({"SPARK_LOCAL_IP": "127.0.0.1"} if is_local else {})
+
+
+def _statuses(results: Path) -> dict[str, str]:
+    nodes = json.loads(results.read_bytes())["results"] if results.exists() else []
+    return {node["unique_id"]: node["status"] for node in nodes}

@@ -1,0 +1,82 @@
+"""The schema `raw` in a lake. Every call needs the lake's lock.
+
+Commit N writes raw/TABLE/N.parquet: the lines that are new, and each other table whole. It counts once the file _commit
+says N, so a file and its place in the ledger are stored together or not at all.
+"""
+
+import pyarrow.dataset as ds
+import pyarrow.parquet as pq
+from duckdb import DuckDBPyConnection
+
+from firstparty.errors import ConfigError
+from firstparty.lake.lake import VARIABLE, Lake
+from firstparty.warehouse import raw_format
+
+POINTER = "_commit"
+ROWS_PER_GROUP = 250_000  # Spark reads a group in one task
+TABLES = "select table_name from duckdb_tables() where database_name = current_database() and schema_name = 'raw'"
+
+
+def latest(lake: Lake) -> int:
+    """0 if nothing has landed."""
+    return int(lake.read_text(POINTER)) if lake.has(POINTER) else 0
+
+
+def load_ledger(lake: Lake, connection: DuckDBPyConnection) -> None:
+    """Fills an empty database with `raw`, but for its lines."""
+    if number := latest(lake):
+        version = pq.read_table(_path("format", number), filesystem=lake.files)["version"][0].as_py()
+        raw_format.upgrade(connection, version)
+        for (table,) in connection.execute(TABLES).fetchall():
+            if table not in ("format", "lines"):
+                connection.register("stored", pq.read_table(_path(table, number), filesystem=lake.files))
+                connection.execute(f"insert into raw.{table} by name from stored").unregister("stored")
+
+
+def landed_lines(lake: Lake) -> ds.Dataset:
+    last = _file_name(latest(lake))
+    return ds.dataset(
+        [f"raw/lines/{name}" for name in lake.names_in("raw/lines") if name <= last], filesystem=lake.files
+    )
+
+
+def commit(lake: Lake, connection: DuckDBPyConnection) -> None:
+    """Stores the connection's `raw`. Its lines are added to those of earlier commits."""
+    number = latest(lake) + 1
+    _tidy(lake, number - 1)
+    for (table,) in connection.execute(TABLES).fetchall():
+        if table != "lines" or number == 1 or connection.execute("from raw.lines limit 1").fetchall():
+            lake.files.create_dir(f"raw/{table}")
+            rows = connection.sql(f"from raw.{table}").to_arrow_reader(ROWS_PER_GROUP)
+            with pq.ParquetWriter(_path(table, number), rows.schema, lake.files, compression="zstd") as writer:
+                for batch in rows:
+                    writer.write_batch(batch)
+    lake.replace_text(POINTER, str(number))
+    _tidy(lake, number)
+
+
+def claim(lake: Lake) -> None:
+    """Runs delete and overwrite in a lake, so a new one must start in a place that holds nothing else."""
+    if not lake.has(POINTER):
+        if names := lake.names_in(""):
+            raise ConfigError(
+                [f"{VARIABLE}: {lake.address} holds {names[0]}, and is no lake. Name an empty or new place."]
+            )
+        lake.replace_text(POINTER, "0")
+
+
+def _tidy(lake: Lake, number: int) -> None:
+    """Removes what a killed run wrote after that commit, and the ledgers before it."""
+    kept = _file_name(number)
+    for table in lake.folders_in("raw"):
+        for name in lake.names_in(f"raw/{table}"):
+            if name > kept or (name < kept and table != "lines"):
+                lake.files.delete_file(f"raw/{table}/{name}")
+
+
+def _file_name(number: int) -> str:
+    return f"{number:09}.parquet"
+
+
+def _path(table: str, number: int) -> str:
+    return f"raw/{table}/{_file_name(number)}"

@@ -1,0 +1,68 @@
+"""Where the lake is, and its files."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import boto3
+from pyarrow import fs
+
+from firstparty.errors import ConfigError
+
+VARIABLE = "FIRSTPARTY_LAKE"
+BUCKET = re.compile(r"s3a?://([\w.-]+(?:/.*)?)")
+WILDCARDS = re.compile(r"[*?\[\]{}\\]")
+
+
+class Lake:
+    def __init__(self, address: str) -> None:
+        bucket = BUCKET.fullmatch(address)
+        if not address:
+            raise ConfigError([f"{VARIABLE}: name the folder, or s3://bucket/prefix, in which Spark keeps its tables"])
+        if not bucket and "://" in address:
+            raise ConfigError([f"{VARIABLE}: must be a folder, or s3://bucket/prefix without keys in it"])
+        self.root = bucket[1].rstrip("/") if bucket else Path(address).expanduser().resolve().as_posix()
+        if found := WILDCARDS.search(self.root):
+            raise ConfigError([f"{VARIABLE}: Spark would take the {found[0]} in {self.root} for a wildcard"])
+        self.s3 = boto3.client("s3") if bucket else None
+        self.address = f"s3://{self.root}" if bucket else self.root
+        self.spark_address = f"s3a://{self.root}" if bucket else f"file:{self.root}"
+        storage = (
+            fs.S3FileSystem(region=self.s3.meta.region_name, endpoint_override=self.s3.meta.endpoint_url)
+            if self.s3
+            else fs.LocalFileSystem()
+        )
+        self.files = fs.SubTreeFileSystem(self.root, storage)
+
+    @classmethod
+    def named(cls) -> "Lake":
+        return cls(os.environ.get(VARIABLE, "").strip())
+
+    def names_in(self, folder: str) -> list[str]:
+        """Without the names that Spark passes over too."""
+        entries = self.files.get_file_info(fs.FileSelector(folder, allow_not_found=True))
+        return sorted(entry.base_name for entry in entries if not entry.base_name.startswith(("_", ".")))
+
+    def folders_in(self, folder: str) -> list[str]:
+        entries = self.files.get_file_info(fs.FileSelector(folder, allow_not_found=True))
+        return sorted(entry.base_name for entry in entries if not entry.is_file)
+
+    def has(self, path: str) -> bool:
+        return bool(self.files.get_file_info(path).type != fs.FileType.NotFound)
+
+    def read_text(self, path: str) -> str:
+        with self.files.open_input_stream(path) as stream:
+            return str(stream.read().decode())
+
+    def replace_text(self, path: str, text: str) -> None:
+        """In one step, and only when all that was written before is safe."""
+        with self.files.open_output_stream(path if self.s3 else f"{path}.new") as stream:
+            stream.write(text.encode())
+        if not self.s3:
+            os.sync()
+            self.files.move(f"{path}.new", path)
+
+    def remove(self, folder: str) -> None:
+        with suppress(FileNotFoundError):
+            self.files.delete_dir(folder)

@@ -1,0 +1,17 @@
+{# The text that DuckDB shows for the same hash. #}
+{% macro spark__fingerprint(expressions) -%}
+    {%- set hash = 'md5(concat_ws(chr(31), ' ~ expressions | join(', ') ~ '))' -%}
+    overlay(overlay(overlay(overlay({{ hash }}, '-', 21, 0), '-', 17, 0), '-', 13, 0), '-', 9, 0)
+{%- endmacro %}
+
+{% macro spark__set_fingerprint(member) -%}
+    concat_ws(
+        {%- for start in (1, 17) %}
+            {{ "' ', " if loop.first }}hex(bit_xor(bigint(conv(substr(md5({{ member }}), {{ start }}, 16), 16, -10)))){{ ',' if loop.first }}
+        {%- endfor %}
+    )
+{%- endmacro %}
+
+{% macro spark__row_text(relation) -%}
+    to_json(struct({{ relation }}.*))
+{%- endmacro %}
