@@ -18,6 +18,7 @@
 {# dbt-spark does not escape a seed's values, and executors cannot see its file. So the loaders hand it over as text. #}
 {% materialization seed, adapter='spark' %}
     {% set table, rows = load_agate_table(), spark_handed_over('seeds/' ~ model.name) %}
+    {% do store_result('agate_table', response='OK', agate_table=table) %}
     {% set given = table.column_names | map('trim') | map('lower') | list %}
     {% set query %}
         select

@@ -2,17 +2,21 @@
 {% macro spark_pattern(pattern) -%}
     {%- set space = '\\t\\n\\f\\r ' -%}
     {%- set respelled = {'\\s': '[' ~ space ~ ']', '\\S': '[^' ~ space ~ ']', '\\v': '\\x0B'} -%}
+    {%- for name in 'Alnum Alpha ASCII Blank Cntrl Digit Graph Lower Print Punct Space Upper XDigit'.split() -%}
+        {%- do respelled.update({'[:' ~ name | lower ~ ':]': '\\p{' ~ name ~ '}'}) -%}
+    {%- endfor -%}
     {%- set escape = '\\\\[pPx]\\{[^}]*\\}|\\\\.' -%}
+    {%- set member = escape ~ '|\\[:[a-z]+:\\]|[^\\]]' -%}
     {%- set pieces = [] -%}
-    {%- for token in modules.re.findall('(?s)' ~ escape ~ '|\\[\\^?\\]?(?:\\\\.|[^\\]])*\\]|\\(\\?[a-zA-Z-]*|.', pattern) -%}
-        {%- if modules.re.match('\\\\[bBCQ0-7]|\\[.*\\[:|\\(\\?.*[PUm]|\\\\[pP]\\{\\^?[A-Z][a-z]{2}', token) -%}
+    {%- for token in modules.re.findall('(?s)' ~ escape ~ '|\\[\\^?\\]?(?:' ~ member ~ ')*\\]|\\(\\?[a-zA-Z-]*|.', pattern) -%}
+        {%- if modules.re.match('\\\\[bBCQ0-7]|\\[.*\\[:(\\^|word)|\\(\\?.*[PUm]|\\\\[pP]\\{\\^?[A-Z][a-z]{2}', token) -%}
             {{ exceptions.raise_compiler_error(
                 'The target spark cannot read ' ~ token ~ ' in the pattern ' ~ pattern ~ ' as DuckDB does. See docs/spark.md.'
             ) }}
         {%- elif token.startswith('[') -%}
             {%- do pieces.append('[') -%}
-            {%- for member in modules.re.findall('(?s)' ~ escape ~ '|.', token[1:]) -%}
-                {%- do pieces.append('\\' ~ member if member in '[&' else respelled.get(member, member)) -%}
+            {%- for one in modules.re.findall('(?s)' ~ member ~ '|.', token[1:]) -%}
+                {%- do pieces.append('\\' ~ one if one in '[&' else respelled.get(one, one)) -%}
             {%- endfor -%}
         {%- else -%}
             {%- do pieces.append('\\z' if token == '$' else respelled.get(token, token)) -%}

@@ -7,8 +7,12 @@ models:
     description: One row per pending row of a linked file, link, and key by which it is found.
     data_tests: [{one_row_per: {arguments: {columns: [link, row_id, link_key]}}}]
 
+  - name: int_link_steps
+    description: One row per pending line, link that leads from it, and row that it finds. The joins of `links` are here.
+    data_tests: [{one_row_per: {arguments: {columns: [parent_id, link, copy_id, place]}}}]
+
   - name: int_linked_rows
-    description: One row per pending line of a main file and linked row that it reaches. The joins of `links` are here.
+    description: One row per pending line of a main file and linked row that it reaches, through any number of links.
     data_tests: [{one_row_per: {arguments: {columns: [record_id, link, places]}}}]
 
   - name: int_feed_records

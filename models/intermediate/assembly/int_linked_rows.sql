@@ -7,8 +7,8 @@ with recursive copies as (
     select distinct file_id, link, copy_id from {{ ref('stg_linked_parts') }}
 ),
 
-linked_rows as {{ materialized() }} (
-    select * from {{ ref('int_link_keys') }}
+steps as {{ materialized() }} (
+    select * from {{ ref('int_link_steps') }}
 ),
 
 -- Each round follows the links of the rows that the one before it reached.
@@ -22,27 +22,14 @@ reached as (
     union all
 
     select
-        wanted.record_id, wanted.file_id, wanted.feed, wanted.link, wanted.link_name, found.row_id, found.is_readable,
-        array_append(
-            wanted.places,
-            cast(row_number() over (
-                partition by wanted.record_id, wanted.link, wanted.places order by found.row_id
-            ) as integer)
-        ) as row_places,
-        found.key_is_readable is not true as is_missing
-    from (
-        select
-            reached.record_id, reached.file_id, reached.feed, reached.places, links.link, links.link_name,
-            {{ unnest(link_keys('parents.fields', 'links.parent_fields')) }} as link_key
-        from reached
-        inner join {{ ref('stg_feed_links') }} as links
-            on reached.feed = links.feed and reached.link = links.parent_link
-        inner join {{ ref('int_parsed_records') }} as parents on reached.row_id = parents.record_id
-        where reached.is_readable
-    ) as wanted
-    left join copies on wanted.file_id = copies.file_id and wanted.link = copies.link
-    left join linked_rows as found
-        on copies.copy_id = found.copy_id and wanted.link = found.link and wanted.link_key = found.link_key
+        reached.record_id, reached.file_id, reached.feed, links.link, links.link_name, steps.row_id, steps.is_readable,
+        array_append(reached.places, steps.place) as places, steps.is_missing
+    from reached
+    inner join {{ ref('stg_feed_links') }} as links on reached.feed = links.feed and reached.link = links.parent_link
+    left join copies on reached.file_id = copies.file_id and links.link = copies.link
+    inner join steps
+        on reached.row_id = steps.parent_id and links.link = steps.link and coalesce(copies.copy_id, 0) = steps.copy_id
+    where reached.is_readable
 )
 
 select

@@ -10,7 +10,12 @@ where records.kind in ('users', 'groups')
 
 union all
 
-select steps.kind, steps.profile_key, folds.fields
+select
+    steps.kind,
+    steps.profile_key,
+    {{ each('entry in folds.fields', struct_of(
+        field='entry.field', value='entry.value', value_type='entry.value_type', name='null', places='null'
+    )) }} as fields
 from {{ ref('int_fold_steps') }} as steps
 inner join {{ ref('int_folds') }} as folds on steps.fold_key = folds.fold_key
 where steps.step = 1
