@@ -40,9 +40,9 @@
 {%- endmacro %}
 
 
-{# An exact number as text: 18 for an integer, 18.0 or 18.25 otherwise. #}
+{# An exact number as text: 18 for an integer, 18.0 or 18.25 otherwise. A plain cast would give 9E-8 on Spark. #}
 {% macro exact_number_text(number, is_integer) -%}
-    trim(trailing '.' from trim(trailing '0' from cast({{ number }} as string)))
+    trim(trailing '.' from trim(trailing '0' from try_cast({{ number }} as string)))
     || case when not {{ is_integer }} and {{ number }} % 1 = 0 then '.0' else '' end
 {%- endmacro %}
 

@@ -23,7 +23,7 @@ ERASED_ID = "erased-person"
 # It compares records. The build that blanks a line has still shown it to the processor, so those are not counted.
 PROCESSOR = """
     select record_id, upper({tier}) as {tier},
-        count(*) filter (where concat(id, customer_id) <> '{erased}') over (partition by {tier}) > 9 as is_common
+        count(*) filter (where concat_ws('', id, customer_id) <> '{erased}') over (partition by {tier}) > 9 as is_common
     from {{{{ feed_records('{feed}', ['{tier}', 'id', 'customer_id']) }}}} where {tier} is distinct from '{left_out}'
 """
 

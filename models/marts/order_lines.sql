@@ -16,9 +16,9 @@ with lines as (
 select
     order_rows.feed,
     order_rows.order_id,
-    row_number() over (
+    cast(row_number() over (
         partition by order_rows.feed, order_rows.order_id order by order_rows.apply_order, lines.line_place
-    ) as line_position,
+    ) as bigint) as line_position,
     lines.product_id,
     lines.quantity,
     lines.unit_price,

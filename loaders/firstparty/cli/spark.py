@@ -35,7 +35,7 @@ def run_on_spark(project: Project, request: Request) -> Build:
                 with Display() as display:
                     run.land(project, request, display.say)
                 results.unlink(missing_ok=True)
-                arguments = ["--target", "spark", "--target-path", TARGET_PATH]
+                arguments = ["--target", "spark", "--target-path", TARGET_PATH, "--write-json"]
                 build = run_build(project.folder, request, arguments, _environment(lake), keeps_open=[lock])
                 statuses = _statuses(results)
                 models = {status for node, status in statuses.items() if node.startswith("model.")}

@@ -25,8 +25,10 @@
                 {%- endfor %} int({{ part.get('%m', 0 if '%B' in part or '%b' in part else 1) }}),
                 int({{ part.get('%d', 1) }}),
                 {% set hour = 'int(' ~ (part.get('%I') or part.get('%H', 0)) ~ ')' -%}
-                {% if '%I' in part -%} if({{ hour }} between 1 and 12, {{ hour }} % 12, 24) {%- else %}{{ hour }}{% endif %}
-                {%- if '%p' in part %} + if(lower({{ part['%p'] }}) = 'pm' and {{ hour }} <= 12, 12, 0){% endif %},
+                {% if '%p' in part -%}
+                    if({{ hour }} between {{ 1 if '%I' in part else 0 }} and 12, {{ hour }} % 12, 24)
+                    + if(lower({{ part['%p'] }}) = 'pm', 12, 0)
+                {%- else %}{{ hour }}{% endif %},
                 int({{ part.get('%M', 0) }}), int({{ part.get('%S', 0) }}), int({{ part.get('%g', 0) }})
             )
         {%- endset %}
