@@ -3,7 +3,7 @@ PORT ?= 8080
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: run docs test test-slow lint bench azurite
+.PHONY: run docs test test-slow test-spark lint bench azurite
 
 # Import the sample shop, and show some of its profiles.
 run: .venv/has-firstparty
@@ -19,11 +19,15 @@ docs: .venv/has-firstparty
 	$(BIN)/firstparty docs --port $(PORT)
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow'
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow and not spark'
 
 # The tests that take longest: see docs/developing.md.
 test-slow: .venv/has-test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
+
+# Builds one project on DuckDB and on Spark, and compares the tables. It needs Java 17.
+test-spark: .venv/has-test .venv/has-spark
+	$(BIN)/pytest -m spark tests/spark
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

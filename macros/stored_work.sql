@@ -6,14 +6,14 @@
 
 {# The keys that an incremental model holds from earlier builds. It lies downstream, so ref() cannot reach it. #}
 {% macro stored_keys(model_name, key, key_type) -%}
-    {%- set relation = adapter.get_relation(this.database, this.schema, model_name) -%}
+    {%- set relation = can_change_rows() and adapter.get_relation(this.database, this.schema, model_name) -%}
     select {{ key }} from {{ relation.include(database=false) if relation else '(select cast(null as ' ~ sql_type(key_type) ~ ') as ' ~ key ~ ') as nothing where false' }}
 {%- endmacro %}
 
 
 {# Ends an incremental model, so that building it twice stores nothing twice. #}
 {% macro unless_stored(relation_name, key) -%}
-    {%- if is_incremental() -%}
+    {%- if can_change_rows() and is_incremental() -%}
         where {{ relation_name }}.{{ key }} not in (select stored.{{ key }} from {{ this }} as stored)
     {%- endif -%}
 {%- endmacro %}
@@ -21,14 +21,14 @@
 
 {# Runs in the transaction that writes the feeds' fingerprints, and removes what was made under other ones. #}
 {% macro forget_outdated_work() -%}
-    {% if execute %}
+    {% if execute and can_change_rows() %}
         {% set summaries = adapter.get_relation(this.database, this.schema, 'int_part_summaries') %}
         {% set records = adapter.get_relation(this.database, this.schema, 'int_records') %}
         {% set contents = adapter.get_relation(this.database, this.schema, 'int_contents') %}
         {% set folds = adapter.get_relation(this.database, this.schema, 'int_folds') %}
         {% set is_current = 'feed_fingerprint in (select feed_fingerprint from ' ~ this ~ ')' %}
 
-        {% if can_delete_rows() and summaries and records and contents and not flags.FULL_REFRESH
+        {% if summaries and records and contents and not flags.FULL_REFRESH
             and run_query('select 1 from ' ~ summaries ~ ' where ' ~ is_current ~ ' limit 1') | length %}
             delete from {{ summaries }}
             where not {{ is_current }} or is_provisional or lines_accepted + lines_rejected + lines_filtered <> lines_read
@@ -53,8 +53,8 @@
 
 {# Runs after int_assembled_records, and removes the stored records that a processor has since given another content. #}
 {% macro forget_changed_records() -%}
-    {% set records = execute and adapter.get_relation(this.database, this.schema, 'int_records') %}
-    {% set summaries = execute and adapter.get_relation(this.database, this.schema, 'int_part_summaries') %}
+    {% set records = execute and can_change_rows() and adapter.get_relation(this.database, this.schema, 'int_records') %}
+    {% set summaries = records and adapter.get_relation(this.database, this.schema, 'int_part_summaries') %}
     {% if records and summaries %}
         {% set changed %}
             from {{ this }} as assembled inner join {{ records }} as stored using (record_id)
@@ -67,14 +67,14 @@
 
 
 {% macro forget_unused_contents() -%}
-    {% if can_delete_rows() %}
+    {% if can_change_rows() %}
         delete from {{ this.schema }}.int_contents
         where content_key not in (select content_key from {{ this.schema }}.int_records);
     {% endif %}
 {%- endmacro %}
 
 {% macro forget_unused_folds(steps) -%}
-    {% if can_delete_rows() %}
+    {% if can_change_rows() %}
         delete from {{ this }} where fold_key not in (select fold_key from {{ steps }})
     {% endif %}
 {%- endmacro %}

@@ -20,7 +20,11 @@
 {%- endmacro %}
 
 
-{# The rows of a query, where data decides the shape of SQL. None before the first build, or in a unit test. #}
+{#
+    The rows of a query, where data decides the shape of SQL. None before the first build, in a unit test,
+    or under --no-introspect.
+#}
 {% macro rows_of(relation, query) -%}
-    {{ return(run_query(query).rows if execute and relation.schema and load_relation(relation) else []) }}
+    {%- set is_there = execute and flags.INTROSPECT is not false and relation.schema and load_relation(relation) -%}
+    {{ return(run_query(query).rows if is_there else []) }}
 {%- endmacro %}

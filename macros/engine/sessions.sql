@@ -7,12 +7,12 @@
     current_setting('access_mode') = 'read_only'
 {%- endmacro %}
 
-{# If not, no work is stored between builds, and nobody can be erased. #}
-{% macro can_delete_rows() -%}
-    {{ return(adapter.dispatch('can_delete_rows', 'firstparty')()) }}
+{# Whether stored rows can be updated and deleted. If not, no work is stored between builds, and nobody can be erased. #}
+{% macro can_change_rows() -%}
+    {{ return(adapter.dispatch('can_change_rows', 'firstparty')()) }}
 {%- endmacro %}
 
-{% macro default__can_delete_rows() -%}
+{% macro default__can_change_rows() -%}
     {{ return(true) }}
 {%- endmacro %}
 

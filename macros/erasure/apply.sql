@@ -20,7 +20,7 @@
 
 {# In a comment of a model: has it built after any erasure. #}
 {% macro after_erasures() -%}
-    {{ ref('int_erasures') if can_delete_rows() }}
+    {{ ref('int_erasures') if can_change_rows() }}
 {%- endmacro %}
 
 {% macro record_erasures() -%}

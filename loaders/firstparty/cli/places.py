@@ -9,7 +9,7 @@ import duckdb
 from firstparty.cli.targets import is_on_spark
 from firstparty.config.project import Project, load_project
 from firstparty.errors import ConfigError
-from firstparty.lake import commits, reading
+from firstparty.lake import reading
 from firstparty.lake.lake import Lake
 from firstparty.lake.locking import locked
 from firstparty.landing import decisions, raw
@@ -45,7 +45,7 @@ def open_warehouse(waits: bool = True) -> duckdb.DuckDBPyConnection:
 
 def _open_lake() -> duckdb.DuckDBPyConnection:
     lake = Lake.named()
-    if not lake.s3 and not lake.has(commits.POINTER):  # A look must not leave a folder or a lock behind.
+    if not lake.s3 and not lake.names_in(""):  # A look must not leave a folder or a lock behind.
         return duckdb.connect()
     with locked(lake, print_progress):
         return reading.connect_to_read(lake).execute("begin transaction read only")

@@ -19,6 +19,7 @@ def with_target(command: click.Command) -> click.Command:
         default="local",
         envvar=VARIABLE,
         show_envvar=True,
+        is_eager=True,
         expose_value=False,
         callback=_choose,
         help=description,

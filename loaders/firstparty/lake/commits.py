@@ -8,11 +8,9 @@ import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
-from firstparty.errors import ConfigError
-from firstparty.lake.lake import VARIABLE, Lake
+from firstparty.lake.lake import POINTER, Lake
 from firstparty.warehouse import raw_format
 
-POINTER = "_commit"
 ROWS_PER_GROUP = 250_000  # Spark reads a group in one task
 TABLES = "select table_name from duckdb_tables() where database_name = current_database() and schema_name = 'raw'"
 
@@ -56,12 +54,8 @@ def commit(lake: Lake, connection: DuckDBPyConnection) -> None:
 
 
 def claim(lake: Lake) -> None:
-    """Runs delete and overwrite in a lake, so a new one must start in a place that holds nothing else."""
+    """Marks the place as a lake, before anything else is written to it."""
     if not lake.has(POINTER):
-        if names := lake.names_in(""):
-            raise ConfigError(
-                [f"{VARIABLE}: {lake.address} holds {names[0]}, and is no lake. Name an empty or new place."]
-            )
         lake.replace_text(POINTER, "0")
 
 

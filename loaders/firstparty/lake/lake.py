@@ -11,6 +11,7 @@ from pyarrow import fs
 from firstparty.errors import ConfigError
 
 VARIABLE = "FIRSTPARTY_LAKE"
+POINTER = "_commit"  # see commits.py
 BUCKET = re.compile(r"s3a?://([\w.-]+(?:/.*)?)")
 WILDCARDS = re.compile(r"[*?\[\]{}\\]")
 
@@ -38,6 +39,11 @@ class Lake:
     @classmethod
     def named(cls) -> "Lake":
         return cls(os.environ.get(VARIABLE, "").strip())
+
+    def refuse_if_foreign(self) -> None:
+        """Runs delete and overwrite in a lake, so a new one must start in a place that holds nothing else."""
+        if not self.has(POINTER) and (names := self.names_in("")):
+            raise ConfigError([f"{VARIABLE}: {self.address} holds {names[0]}, and is no lake. Name an empty place."])
 
     def names_in(self, folder: str) -> list[str]:
         """Without the names that Spark passes over too."""

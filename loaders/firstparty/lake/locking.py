@@ -24,6 +24,7 @@ def locked(lake: Lake, say: Callable[[str], None]) -> Iterator[int]:
     name = hashlib.sha256(lake.address.encode()).hexdigest()[:16]
     path = Path(tempfile.gettempdir(), f"firstparty-{name}.lock") if lake.s3 else Path(lake.root, LOCK)
     try:
+        lake.refuse_if_foreign()
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("a") as file:
             _wait(lake, say, lambda: _holder_here(file.fileno()) or _holder_elsewhere(lake, path))

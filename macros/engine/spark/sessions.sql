@@ -33,7 +33,7 @@
     {%- endfor -%}
 {%- endmacro %}
 
-{% macro spark__can_delete_rows() -%}
+{% macro spark__can_change_rows() -%}
     {{ return(false) }}
 {%- endmacro %}
 

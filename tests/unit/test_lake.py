@@ -1,0 +1,169 @@
+"""Landing in a lake, and the commands around it, without Spark itself."""
+
+import json
+from contextlib import chdir, suppress
+
+import pytest
+from click.testing import CliRunner
+
+from firstparty.cli import main
+from firstparty.cli.targets import ON_SPARK
+from firstparty.config.project import load_project
+from firstparty.errors import WarehouseError
+from firstparty.lake import commits, landing
+from firstparty.lake.lake import Lake
+from firstparty.lake.locking import locked
+from firstparty.request import Request
+from projects import Project, users
+
+LINES = "select source_file, line from raw.lines join raw.parts using (part_id) join raw.files using (file_id)"
+
+
+class Killed(BaseException):
+    pass
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    project = Project(tmp_path / "shop")
+    project.declare(crm=users("crm"))
+    project.put("crm/a.csv", "id\nA\n")
+    monkeypatch.setenv("FIRSTPARTY_LAKE", str(tmp_path / "ana's lake"))
+    monkeypatch.setenv("FIRSTPARTY_LOCK_WAIT", "0")
+    return project
+
+
+@pytest.fixture(params=["folder", pytest.param("bucket", marks=pytest.mark.slow)])
+def lake(request, project, servers, monkeypatch, tmp_path):
+    if request.param == "bucket":
+        monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://127.0.0.1:{servers('s3').port}")
+        monkeypatch.setenv("FIRSTPARTY_LAKE", f"s3://drop/lakes/{tmp_path.name}")
+    return Lake.named()
+
+
+def call(project, *arguments, status=0):
+    with chdir(project.folder):
+        done = CliRunner().invoke(main, arguments, catch_exceptions=False)
+    assert done.exit_code == status, done.output
+    return " ".join(done.output.split())
+
+
+def rows(project, sql):
+    return sorted(tuple(row.values()) for row in json.loads(call(project, "query", "--target=spark", "--json", sql)))
+
+
+def land(project, lake, **request):
+    with locked(lake, print), landing.lake_run(lake, project.folder) as run:
+        run.land(load_project(project.folder), Request(**request), print)
+        run.status = "completed"
+
+
+def test_each_file_lands_once(project, lake):
+    land(project, lake)
+    project.put("crm/b.csv", "id\nB\n")
+    land(project, lake)
+    land(project, lake, command="retract", feeds=["crm"], name="a.csv")
+    assert rows(project, LINES) == [("a.csv", "A"), ("b.csv", "B")]
+    assert rows(project, "select file_id, action from raw.decisions") == [(1, "retract")]
+    assert rows(project, "select status from raw.runs") == [("completed",)] * 3
+    assert (lake.names_in(""), len(lake.names_in("raw/files"))) == (["raw"], 1)
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_run_that_dies_at_a_commit_stores_whole_files_and_the_next_goes_on(project, lake, monkeypatch, is_committed):
+    def die(self, path, text):
+        if is_committed:
+            replace_text(self, path, text)
+        raise Killed
+
+    land(project, lake)
+    project.put("crm/b.csv", "id\nB\n")
+    project.put("crm/c.csv", "id\nC\n")
+    replace_text = Lake.replace_text
+    with monkeypatch.context() as dying, suppress(Killed):
+        dying.setattr(landing, "SECONDS_BETWEEN_COMMITS", 0)
+        dying.setattr(Lake, "replace_text", die)
+        land(project, lake)
+    stored = rows(project, LINES)
+    assert (len(stored) > 1) == is_committed
+    assert rows(project, "select count(*) from raw.lines") == rows(project, "select count(*) from raw.files")
+
+    land(project, lake)
+    assert rows(project, LINES) == [("a.csv", "A"), ("b.csv", "B"), ("c.csv", "C")]
+    assert (
+        rows(project, "select run_id, status from raw.runs where status <> 'completed'")
+        == [(2, "failed")] * is_committed
+    )
+
+
+def test_one_command_at_a_time(project, lake):
+    land(project, lake)
+    with locked(lake, print):
+        assert "is locked by another firstparty command" in call(project, "status", "--target", "spark", status=1)
+    call(project, "status", "--target", "spark")
+
+
+@pytest.mark.parametrize("lake", ["bucket"], indirect=True)
+def test_a_buckets_lock_is_taken_over_only_from_a_dead_run_of_this_machine(lake):
+    with locked(lake, print):
+        ours = lake.read_text("_lock")
+    lake.replace_text("_lock", "other-host /tmp/lock")
+    with pytest.raises(WarehouseError, match=r"on other-host \(if it was killed, delete s3://"), locked(lake, print):
+        pass
+    assert lake.has("_lock")
+    lake.replace_text("_lock", ours)
+    with locked(lake, print):
+        pass
+    assert not lake.has("_lock")
+
+
+def test_carry_over(project, lake):
+    project.land()
+    project.land("crm", command="retract", name="a.csv")
+    assert "Carried 1 file and 1 line" in call(project, "carry-over")
+    for (table,) in project.rows(commits.TABLES):
+        assert call(project, "query", "--json", f"from raw.{table}") == call(
+            project, "query", "--json", "--target", "spark", f"from raw.{table}"
+        )
+    assert "has had a run already" in call(project, "carry-over", status=2)
+    land(project, lake)
+    assert rows(project, LINES) == [("a.csv", "A")]
+
+
+def test_erased_people_are_not_carried_to_where_they_could_come_back(project):
+    project.land()
+    project.land(command="erase", id_type="customer_id", id_value="A")
+    assert "`erase` does not work on the target spark" in call(project, "carry-over", status=2)
+
+
+def test_a_folder_with_other_files_is_left_alone(project, monkeypatch):
+    project.land()
+    kept = project.put("work/notes.txt", "mine")
+    monkeypatch.setenv("FIRSTPARTY_LAKE", "drop")
+    assert "is no lake" in call(project, "carry-over", status=2)
+    assert sorted(path.name for path in kept.parents[1].iterdir()) == ["crm", "work"]
+
+
+@pytest.mark.parametrize(
+    ("address", "words"), [("", "name the folder"), ("s3://key:secret@b/p", "without keys"), ("a[1]", "wildcard")]
+)
+def test_a_wrong_address(project, monkeypatch, address, words):
+    monkeypatch.setenv("FIRSTPARTY_LAKE", address)
+    said = call(project, "status", "--target", "spark", status=2)
+    assert words in said
+    assert "secret" not in said
+
+
+def test_a_query_cannot_write(project):
+    assert "Nothing has landed" in call(project, "query", "--target", "spark", "select 1", status=2)
+    land(project, Lake.named())
+    assert "read-only" in call(project, "query", "--target", "spark", "delete from raw.files", status=2)
+
+
+def test_the_other_commands_say_that_they_do_not_work_there(project, monkeypatch):
+    assert "--dry-run does not work on the target spark" in call(
+        project, "run", "--dry-run", "--target=spark", status=2
+    )
+    monkeypatch.setenv("FIRSTPARTY_TARGET", "spark")
+    for name in main.commands.keys() - {*ON_SPARK, "init", "suggest", "carry-over"}:
+        assert f"`firstparty {name}` does not work on the target spark" in call(project, name, status=2)
