@@ -116,7 +116,8 @@ class Follower:
         failed_tests = [name for name, status in self.statuses.items() if status == "fail"]
         # A build of only some models leaves nothing to sum up.
         with suppress(duckdb.CatalogException), self.connection.cursor() as connection:
-            summary = read_summary(connection, self.earlier_states, failed_tests, self.is_dry)
+            command = (Request.from_environment() or Request()).command
+            summary = read_summary(connection, self.earlier_states, failed_tests, self.is_dry, command)
             if self.is_dry:
                 summary |= _report(connection, summary)
             if Request.from_environment():

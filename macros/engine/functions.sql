@@ -15,6 +15,11 @@
     {{ function_call('unnest', [list or caller()]) }}
 {%- endmacro %}
 
+{# After a *: the columns to leave out. #}
+{% macro exclude() -%}
+    {{ function_call('exclude', [varargs | join(', ')]) }}
+{%- endmacro %}
+
 {% macro len(list) -%}
     {{ function_call('len', [list]) }}
 {%- endmacro %}

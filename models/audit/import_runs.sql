@@ -5,7 +5,7 @@
 
 with runs as (
     select
-        * except (status),
+        * {{ exclude('status') }},
         -- A run has the warehouse to itself, so one that a reader sees running has died. `status` says the same.
         case when status = 'running' and {{ is_only_reading() }} then 'failed' else status end as status
     from {{ source('raw', 'runs') }}

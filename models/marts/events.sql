@@ -21,7 +21,7 @@ with events as (
     where records.kind = 'events'
 )
 
-select * except (apply_order)
+select * {{ exclude('apply_order') }}
 from events
 -- A later event of the same profile, type, id and time replaces the earlier. One without an id replaces nothing.
 qualify

@@ -19,6 +19,12 @@ pytestmark = pytest.mark.spark
 STEPS = ["first run", "retraction", "second run"]
 TARGETS = ["local", "spark"]
 CLUSTER = {"FIRSTPARTY_SPARK_MASTER": "local-cluster[2,1,2048]"}
+# The tables are tiny, so the time goes into starting tasks and compiling code.
+SPARK_DEFAULTS = """
+spark.sql.shuffle.partitions 4
+spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+spark.executor.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+"""
 
 
 def tables(connection):
@@ -41,10 +47,13 @@ def tables(connection):
 def both(tmp_path_factory):
     folder = tmp_path_factory.mktemp("engines")
     project, lake = Everything(folder / "shop", int(os.environ.get("AGREEMENT_SEED", "1"))), folder / "ana's lake"
-    environment = os.environ | CLUSTER | {"FIRSTPARTY_LAKE": str(lake)}
+    (folder / "spark-defaults.conf").write_text(SPARK_DEFAULTS)
+    environment = os.environ | CLUSTER | {"FIRSTPARTY_LAKE": str(lake), "SPARK_CONF_DIR": str(folder)}
 
     def call(target, *arguments, status=1):  # Some deliveries are held, or fail.
-        return project.firstparty(*arguments, "--target", target, status=status, env=environment).stdout
+        done = project.firstparty(*arguments, "--target", target, status=status, env=environment)
+        assert done.stdout, done.stderr[-4000:]
+        return done.stdout
 
     results, summaries = {}, {}
     for step, arguments in zip(STEPS, [["run"], ["retract", *RETRACTED], ["run"]], strict=True):

@@ -52,7 +52,8 @@ def test_settings():
 
 def test_environment_variables():
     names = found_in(r"FIRSTPARTY_[A-Z_]+|DBT_LOG_LEVEL_FILE", "loaders/**/*.py", "profiles.yml")
-    assert listed(page("running"), "Variable") == names - {"FIRSTPARTY_REQUEST"}  # from the command to the loaders
+    inner = {"FIRSTPARTY_REQUEST", "FIRSTPARTY_LOCKED_LAKE"}  # from the command to dbt
+    assert listed(page("running"), "Variable") == names - inner
 
 
 @pytest.mark.parametrize("name", [path.stem for path in CHECKOUT.glob("seeds/*.csv")])
@@ -83,13 +84,14 @@ def test_commands_and_their_options():
         name: {
             flag for option in command.params for flag in option.opts + option.secondary_opts if flag.startswith("--")
         }
+        - {"--target"}  # which the page describes once for all
         for name, command in main.commands.items()
     }
 
 
 def test_reasons_of_rejected_lines():
     reasons = found_in(r"'(\w+)'(?: end)? as reason", "models/*/fields/*.sql")
-    reasons |= found_in(r"'reason': '(\w+)'", "models/*/parsing/*.sql")
+    reasons |= found_in(r"fault\('(\w+)'", "models/*/parsing/*.sql")
     assert listed(page("tables"), "Reason in `rejected_lines`") == set(HINTS) == reasons
 
 

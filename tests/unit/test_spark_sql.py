@@ -13,7 +13,7 @@ ONLY_ON_DUCKDB = {"erasure", "explanations", "dry_run"}
 # sqlglot reads these in any dialect.
 DUCKDB_WORDS = re.compile(
     r"\b(list(_\w+)?|string_split|array_to_string|unnest|starts_with|ends_with|strpos|struct_\w+|exclude) ?\("
-    r"|\b(by name|materialized|lambda|as varchar\))|->>|[^\w)\]]\[|\{"
+    r"|\b(by name|materialized|lambda|as varchar(?=\)))\b|->>|[^\w)\]]\[|\{"
 )
 
 

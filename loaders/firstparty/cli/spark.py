@@ -44,7 +44,7 @@ def run_on_spark(project: Project, request: Request) -> Build:
             if is_whole:
                 failed_tests = [node.split(".")[2] for node, status in statuses.items() if status == "fail"]
                 with reading.connect(lake) as connection:
-                    build.summary = read_summary(connection, earlier_states, failed_tests, is_dry=False)
+                    build.summary = read_summary(connection, earlier_states, failed_tests, False, request.command)
     except (KeyboardInterrupt, duckdb.InterruptException):
         return Build(is_cancelled=True)
     build.has_started = True  # files have landed, whatever became of dbt

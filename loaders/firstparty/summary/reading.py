@@ -22,7 +22,7 @@ SHOWN_FILES = f"""
     where run_id = (select max(run_id) from import_runs)
         or file_id in (select file_id from ({FILE_STATES} except from earlier_states))
         or file_id in (select file_id from needs_attention)
-        or (status = 'waiting' and (select command from staging.landing) <> 'check')
+        or (status = 'waiting' and $command <> 'check')
 """
 REJECTS = """
     select feed, reason, field, count(*) as line_count,
@@ -87,10 +87,10 @@ def erased_lines(connection: DuckDBPyConnection, first_run_id: int) -> list[dict
 
 
 def read_summary(
-    connection: DuckDBPyConnection, earlier_states: pa.Table, failed_tests: list[str], is_dry: bool
+    connection: DuckDBPyConnection, earlier_states: pa.Table, failed_tests: list[str], is_dry: bool, command: str
 ) -> dict[str, Any]:
     connection.register("earlier_states", earlier_states)
-    connection.execute(SHOWN_FILES)
+    connection.execute(SHOWN_FILES, {"command": command})
     summary = fetch(connection, TOTALS)[0] | {"is_dry_run": is_dry}
     if is_dry:
         summary |= fetch(connection, DRY_RUN_TOTALS)[0]

@@ -4,6 +4,7 @@
     {%- set slice_end = 'if({2} < 0, size({0}) + 1, 0) + ({2})' -%}
     {{ {
         'array_to_string': 'array_join({0}, {1})',
+        'exclude': 'except ({0})',
         'generate_series': 'if({1} < {0}, array(), sequence(cast({0} as int), cast({1} as int)))',
         'isfinite': "(abs({0}) < double('infinity'))",
         'len': 'size({0})',

@@ -21,7 +21,7 @@ records as (
 
 keyed as {{ materialized() }} (
     select
-        * except (context_key),
+        * {{ exclude('context_key') }},
         {{ fingerprint('context_key', 'to_json((caret_id, fields, fault))') }} as content_key
     from records
 ),

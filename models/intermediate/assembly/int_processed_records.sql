@@ -35,13 +35,14 @@ merged as (
         coalesce({{ each('change in changes', 'change.field') }}, {{ list_of() }}) as changed_fields,
         {{ each('entry in fields', where='not array_contains(changed_fields, entry.field)') }} as kept_entries,
         -- As many values as there were stay in their linked rows.
-        flatten({% call each('change in changes', where='change.field is distinct from caret_id_type') %}
-            {{ each('place in ' ~ positions_in('change.texts'), field_entry(
+        flatten({{ each(
+            'change in changes', where='change.field is distinct from caret_id_type',
+            result=each('place in ' ~ positions_in('change.texts'), field_entry(
                 'change.name', item_at('change.texts', 'place'), 'change.value_type',
                 'case when cardinality(change.texts) = cardinality(change.old_places) then '
                 ~ item_at('change.old_places', 'place') ~ ' end'
-            )) }}
-        {% endcall %}) as changed_entries
+            ))
+        ) }}) as changed_entries
     from compared
 )
 

@@ -9,7 +9,7 @@ with line_counts as (
 
 files as (
     select
-        files.* except (reloaded_place_id, landing_position),
+        files.* {{ exclude('reloaded_place_id, landing_position') }},
         coalesce(line_counts.lines_read, 0) as lines_read,
         -- In a dated folder a new version takes the old one's place. Elsewhere only a reloaded one does.
         case
@@ -31,7 +31,7 @@ files as (
 )
 
 select
-    * except (landing_position),
+    * {{ exclude('landing_position') }},
     case
         when folder_date is null then place_id
         else min(file_id) over (partition by feed, folder_date)

@@ -1,7 +1,7 @@
 -- One row per version of a file, with what became of it.
 
 select
-    files.* except (reason, message),
+    files.* {{ exclude('reason, message') }},
     case
         when files.is_retracted then 'retracted'
         when files.is_replaced then 'skipped'

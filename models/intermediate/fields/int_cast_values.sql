@@ -3,7 +3,7 @@
 
 with wanted as (
     select
-        mapped.* except (cast_to, date_format),
+        mapped.* {{ exclude('cast_to, date_format') }},
         feeds.timezone,
         -- A processor's dates and times are written as ISO 8601 already.
         case

@@ -55,8 +55,9 @@ assembled as (
             problems.problems
         ) as problems,
         case when lines.fault is null and not is_masked then ids.why_id_ignored end as why_id_ignored,
-        {{ each('entry in ruled.entries', field_entry('entry.name', 'entry.value', 'entry.value_type', 'entry.places')) }}
-            as ruled_entries,
+        {{ each(
+            'entry in ruled.entries', field_entry('entry.name', 'entry.value', 'entry.value_type', 'entry.places')
+        ) }} as ruled_entries,
         case
             when problems.problems is not null then {{ list_of() }}
             when feeds.rules_every_field or not feeds.keeps_other_fields then coalesce(ruled_entries, {{ list_of() }})

@@ -37,7 +37,9 @@ union all
 
 select content_key, 'invalid_id' as reason, field, {{ excerpt('value') }} || ' is in seeds/blocked_ids.csv.' as message
 from own_fields
-where field = 'device_id' and {{ lower('value') }} in (select blocked.id_value from {{ ref('stg_blocked_ids') }} as blocked)
+where
+    field = 'device_id'
+    and {{ lower('value') }} in (select blocked.id_value from {{ ref('stg_blocked_ids') }} as blocked)
 
 union all
 

@@ -23,7 +23,7 @@ with lines as (
 ),
 
 delivered as (
-    select * except (entries), {{ unnest_numbered('entries', 'entry', 'value_position') }}
+    select * {{ exclude('entries') }}, {{ unnest_numbered('entries', 'entry', 'value_position') }}
     from lines
 ),
 
@@ -55,7 +55,9 @@ select
     case
         when delivered.entry.places is null or uses.action is null then delivered.entry.places
         when {{ dots_in('uses.target_field') }} = {{ dots_in('uses.source_field') }} then delivered.entry.places
-        else {{ list_slice(each('place in delivered.entry.places', where='place > 0'), 1, dots_in('uses.target_field')) }}
+        else {{ list_slice(
+            each('place in delivered.entry.places', where='place > 0'), 1, dots_in('uses.target_field')
+        ) }}
     end as places,
     uses.rule_number, uses.split_on, uses.mapping, uses.cast_to, uses.date_format
 from delivered

@@ -4,7 +4,7 @@
 
 with sightings as (
     select
-        * except (ids),
+        * {{ exclude('ids') }},
         {{ unnest_numbered('ids', 'id', 'id_position') }}
     from {{ ref('int_imported_records') }}
     where is_accepted and kind not in ('products', 'groups')

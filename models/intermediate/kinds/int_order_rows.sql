@@ -36,7 +36,7 @@ erased_versions as (
 )
 
 select
-    versioned.* except (kind, needs_folding, has_nested_lines, lacks_product),
+    versioned.* {{ exclude('kind, needs_folding, has_nested_lines, lacks_product') }},
     versioned.lacks_product and not versioned.has_nested_lines as lacks_product,
     -- A later version replaces the feed's order and all its lines, even if it has been erased.
     versioned.version_order = max(versioned.version_order) over (partition by versioned.feed, versioned.order_id)

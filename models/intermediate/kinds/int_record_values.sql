@@ -35,7 +35,7 @@ entries as (
 
 placed as (
     select
-        * except (entry, line_places),
+        * {{ exclude('entry, line_places') }},
         entry.field,
         entry.value,
         entry.value_type,

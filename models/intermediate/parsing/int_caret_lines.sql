@@ -43,9 +43,10 @@ named_texts as (
 entries as (
     select
         *,
-        flatten({% call each('attribute in attributes') %}
-            {{ each('text in ' ~ caret_values('attribute.text', 'is_plain'), field_entry('attribute.name', 'text')) }}
-        {% endcall %}) as entries,
+        flatten({{ each(
+            'attribute in attributes',
+            each('text in ' ~ caret_values('attribute.text', 'is_plain'), field_entry('attribute.name', 'text'))
+        ) }}) as entries,
         {{ has_repeats('attributes', 'attribute', key=lower('attribute.name')) }} as repeats_a_name
     from named_texts
 ),
@@ -69,13 +70,13 @@ select
     excess,
     cardinality(pairs) as field_count,
     case when contains(line, '^') and not contains(id_text, '"') then {{ trimmed('id_text') }} end as caret_id,
+    {% set this_one, last_one = item_at('sorted', 'place') ~ '.entry', item_at('sorted', 'place - 1') ~ '.entry' -%}
+    {% set is_new -%}
+        place = 1 or {{ this_one }}.field <> {{ last_one }}.field or {{ this_one }}.value <> {{ last_one }}.value
+    {%- endset -%}
     -- Sorted, the empty values of a name come last. One counts only if it stands alone, and any other counts once.
     case
         when not repeats_a_name then entries
-        {%- set this_one, last_one = item_at('sorted', 'place') ~ '.entry', item_at('sorted', 'place - 1') ~ '.entry' %}
-        {%- set is_new -%}
-            place = 1 or {{ this_one }}.field <> {{ last_one }}.field or {{ this_one }}.value <> {{ last_one }}.value
-        {%- endset %}
         else {{ each('place in ' ~ positions_in('sorted'), this_one, where=is_new) }}
     end as fields,
     case when not is_well_formed then {{ caret_fault('line', 'id_text', 'body') }} end as fault

@@ -46,8 +46,8 @@ select
         when repeats_header then 'The line repeats the header.'
         when cardinality(cells) <> cardinality(header)
             then concat(
-                'The number of cells is ', cardinality(cells), ' in this row and ', cardinality(header), ' in the header. ',
-                'If that goes for every row, see the feed''s `delimiter`, `skip_lines` and `format`.'
+                'The number of cells is ', cardinality(cells), ' in this row and ', cardinality(header),
+                ' in the header. If that goes for every row, see the feed''s `delimiter`, `skip_lines` and `format`.'
             )
     end as fault
 from named

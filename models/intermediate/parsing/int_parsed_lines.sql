@@ -5,17 +5,18 @@
 
 with parsed as (
     select
-        content_key, part_id, feed, line_length, excess, field_count, fault, caret_id, false as is_too_deep,
+        content_key, part_id, lines.feed, line_length, excess, field_count, fault, caret_id, false as is_too_deep,
         -- The line of a product or a group starts with its own id.
         case
             when feeds.own_id_field is null then fields
             else {{ list_concat(list_of(field_entry('feeds.own_id_field', 'caret_id')), 'fields') }}
         end as fields
-    from {{ ref('int_caret_lines') }}
-    inner join {{ ref('int_feed_plans') }} as feeds using (feed)
+    from {{ ref('int_caret_lines') }} as lines
+    inner join {{ ref('int_feed_plans') }} as feeds on lines.feed = feeds.feed
     union all
     select
-        content_key, part_id, feed, line_length, excess, field_count, fault, null as caret_id, false as is_too_deep, fields
+        content_key, part_id, feed, line_length, excess, field_count, fault, null as caret_id, false as is_too_deep,
+        fields
     from {{ ref('int_csv_lines') }}
     union all
     select content_key, part_id, feed, line_length, excess, field_count, fault, null as caret_id, is_too_deep, fields

@@ -22,7 +22,8 @@ select
     lines.cells,
     -- The loaders keep only the start of a line that is too long or too wide, and add which it was.
     case
-        when {{ strlen('lines.line') }} > 1048576 or lines.line like concat('%', chr(10), 'excess: length') then 'length'
+        when {{ strlen('lines.line') }} > 1048576 then 'length'
+        when lines.line like concat('%', chr(10), 'excess: length') then 'length'
         when lines.line like concat('%', chr(10), 'excess: width') then 'width'
     end as excess,
     -- That start is still read, for its id.
