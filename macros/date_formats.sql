@@ -27,7 +27,8 @@
     {%- set cut = codes.index('') if '' in codes else codes | length -%}
     {%- set whole = '^(' ~ shapes[:cut] | join ~ ')' ~ (shapes[cut] or '()') ~ '(' ~ shapes[cut + 1:] | join ~ ')$' -%}
     case when {{ regex_finds(text, whole) }} then
-        {{ strptime_text(regex_replace(text, whole, '\\1\\3'), [codes | join]) }} || {{ regex_replace(text, whole, '\\2') }}
+        {{ strptime_text(regex_replace(text, whole, '\\1\\3'), [codes | join]) }}
+        || {{ regex_replace(text, whole, '\\2') }}
     end
 {%- endmacro %}
 

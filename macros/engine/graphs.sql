@@ -9,14 +9,14 @@
 
 {% macro default__lowest_connected_nodes(edges) -%}
     (
-        with recursive edges as materialized (select * from {{ edges }}),
+        with recursive all_edges as materialized (select * from {{ edges }}),
 
         lowest (node, lowest_node) using key (node) as (
-            select node, least(node, min(neighbour)) from edges group by node
+            select node, least(node, min(neighbour)) from all_edges group by node
             union all
             select edges.neighbour, min(lowered.lowest_node)
             from lowest as lowered
-            inner join edges on lowered.node = edges.node
+            inner join all_edges as edges on lowered.node = edges.node
             inner join recurring.lowest as so_far on edges.neighbour = so_far.node
             where lowered.lowest_node < so_far.lowest_node
             group by edges.neighbour

@@ -7,7 +7,7 @@
     current_setting('access_mode') = 'read_only'
 {%- endmacro %}
 
-{# Whether stored rows can be updated and deleted. If not, no work is stored between builds, and nobody can be erased. #}
+{# Whether stored rows can be updated and deleted. If not, each build starts afresh, and nobody can be erased. #}
 {% macro can_change_rows() -%}
     {{ return(adapter.dispatch('can_change_rows', 'firstparty')()) }}
 {%- endmacro %}

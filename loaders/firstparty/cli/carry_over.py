@@ -4,9 +4,6 @@ import click
 
 from firstparty.cli.places import built_warehouse
 from firstparty.errors import CallError
-from firstparty.lake import commits
-from firstparty.lake.lake import Lake
-from firstparty.lake.locking import locked
 from firstparty.output import console, print_progress
 from firstparty.terminal import counted
 from firstparty.warehouse import raw_format
@@ -24,6 +21,10 @@ def carry_over() -> None:
 
     The lake is the folder or bucket in FIRSTPARTY_LAKE. The warehouse stays as it is.
     """
+    from firstparty.lake import commits  # These would slow every command.
+    from firstparty.lake.lake import Lake
+    from firstparty.lake.locking import locked
+
     lake = Lake.named()
     with built_warehouse() as connection:
         if raw_format.version(connection) < raw_format.WITH_LINKS_AND_ERASURE:

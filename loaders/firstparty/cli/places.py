@@ -9,9 +9,6 @@ import duckdb
 from firstparty.cli.targets import is_on_spark
 from firstparty.config.project import Project, load_project
 from firstparty.errors import ConfigError
-from firstparty.lake import reading
-from firstparty.lake.lake import Lake
-from firstparty.lake.locking import locked
 from firstparty.landing import decisions, raw
 from firstparty.output import print_progress
 from firstparty.request import Request
@@ -36,27 +33,19 @@ def warehouse_path() -> Path:
 def open_warehouse(waits: bool = True) -> duckdb.DuckDBPyConnection:
     """To read. Before the first run, an empty database stands in for it."""
     if is_on_spark():
-        return _open_lake()
+        from firstparty.cli.spark import open_lake  # Its imports would slow every command.
+
+        return open_lake()
     path = warehouse_path()
     connection = connect_to_read(path, print_progress if waits else None) if path.exists() else duckdb.connect()
     raw_format.refuse_newer(connection)
     return connection
 
 
-def _open_lake() -> duckdb.DuckDBPyConnection:
-    lake = Lake.named()
-    if not lake.s3 and not lake.names_in(""):  # A look must not leave a folder or a lock behind.
-        return duckdb.connect()
-    with locked(lake, print_progress):
-        return reading.connect_to_read(lake).execute("begin transaction read only")
-
-
 def built_warehouse() -> duckdb.DuckDBPyConnection:
     if is_on_spark():
         if not raw_format.version(connection := open_warehouse()):
-            raise click.UsageError(
-                f"Nothing has landed in {Lake.named().address} yet. Run `firstparty run --target spark`."
-            )
+            raise click.UsageError("Nothing has landed in the lake yet. Run `firstparty run --target spark`.")
         return connection
     if not warehouse_path().exists():
         raise click.UsageError(f"There is no warehouse at {warehouse_path()} yet. `firstparty run` builds it.")

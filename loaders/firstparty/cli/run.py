@@ -8,7 +8,6 @@ import click
 from firstparty.cli.build import Build, run_build
 from firstparty.cli.options import json_option, rename_option, report_option
 from firstparty.cli.places import checked_project, open_warehouse
-from firstparty.cli.spark import run_on_spark
 from firstparty.cli.targets import is_on_spark, print_target_hint, refuse_on_spark
 from firstparty.config.project import Project
 from firstparty.errors import WarehouseError
@@ -77,7 +76,12 @@ def _rename(project: Project, request: Request, run_id: int) -> Renaming:
 
 def whole_build(project: Project, request: Request) -> tuple[Build, dict[str, Any]]:
     """The build and its summary. Exits if it did not get that far."""
-    build = run_on_spark(project, request) if is_on_spark() else run_build(project.folder, request)
+    if is_on_spark():
+        from firstparty.cli.spark import run_on_spark  # Its imports would slow every command.
+
+        build = run_on_spark(project, request)
+    else:
+        build = run_build(project.folder, request)
     if build.is_cancelled:
         print_error(
             "Cancelled. " + ("Nothing was stored." if request.is_dry else "Run it again to finish the job."), ""

@@ -1,4 +1,4 @@
-"""A build on Spark. The loaders run here, because dbt-spark has no place for them, and then dbt does."""
+"""The commands' two ways to a lake: reading it, and a build."""
 
 import json
 import os
@@ -24,7 +24,17 @@ from firstparty.warehouse.raw_format import UPGRADING
 TARGET_PATH = "target/spark"
 
 
+def open_lake() -> duckdb.DuckDBPyConnection:
+    """To read. Before the first run, an empty database stands in for it."""
+    lake = Lake.named()
+    if not lake.s3 and not Path(lake.root).exists():
+        return duckdb.connect()
+    with locked(lake, print_progress):
+        return reading.connect_to_read(lake).execute("begin transaction read only")
+
+
 def run_on_spark(project: Project, request: Request) -> Build:
+    """The loaders run here, because dbt-spark has no place for them, and then dbt does."""
     _check_installation(project.folder)
     lake, results = Lake.named(), project.folder / TARGET_PATH / "run_results.json"
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -45,8 +55,10 @@ def run_on_spark(project: Project, request: Request) -> Build:
                 failed_tests = [node.split(".")[2] for node, status in statuses.items() if status == "fail"]
                 with reading.connect(lake) as connection:
                     build.summary = read_summary(connection, earlier_states, failed_tests, False, request.command)
-    except (KeyboardInterrupt, duckdb.InterruptException):
+    except KeyboardInterrupt:
         return Build(is_cancelled=True)
+    except duckdb.Error as error:
+        return Build(errors=[str(error)], has_started=True)
     build.has_started = True  # files have landed, whatever became of dbt
     return build
 

@@ -4,8 +4,10 @@ import os
 import re
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import boto3
+from botocore.exceptions import BotoCoreError
 from pyarrow import fs
 
 from firstparty.errors import ConfigError
@@ -26,15 +28,10 @@ class Lake:
         self.root = bucket[1].rstrip("/") if bucket else Path(address).expanduser().resolve().as_posix()
         if found := WILDCARDS.search(self.root):
             raise ConfigError([f"{VARIABLE}: Spark would take the {found[0]} in {self.root} for a wildcard"])
-        self.s3 = boto3.client("s3") if bucket else None
+        self.s3 = _s3_client() if bucket else None
         self.address = f"s3://{self.root}" if bucket else self.root
         self.spark_address = f"s3a://{self.root}" if bucket else f"file:{self.root}"
-        storage = (
-            fs.S3FileSystem(region=self.s3.meta.region_name, endpoint_override=self.s3.meta.endpoint_url)
-            if self.s3
-            else fs.LocalFileSystem()
-        )
-        self.files = fs.SubTreeFileSystem(self.root, storage)
+        self.files = fs.SubTreeFileSystem(self.root, _s3_files(self.s3) if self.s3 else fs.LocalFileSystem())
 
     @classmethod
     def named(cls) -> "Lake":
@@ -72,3 +69,17 @@ class Lake:
     def remove(self, folder: str) -> None:
         with suppress(FileNotFoundError):
             self.files.delete_dir(folder)
+
+
+def _s3_client() -> Any:
+    try:
+        return boto3.client("s3")
+    except (BotoCoreError, ValueError) as error:
+        raise ConfigError([f"{VARIABLE}: {error}"]) from None
+
+
+def _s3_files(client: Any) -> fs.S3FileSystem:
+    """Arrow streams the files, and boto3 takes the lock. Both go where the AWS settings say."""
+    endpoint = client.meta.endpoint_url
+    is_aws = endpoint.endswith(".amazonaws.com")
+    return fs.S3FileSystem(region=client.meta.region_name, endpoint_override=None if is_aws else endpoint)

@@ -76,6 +76,11 @@ def lake_run(lake: Lake, project_folder: Path) -> Iterator[LakeRun]:
             except KeyboardInterrupt:
                 run.status = "cancelled"
                 raise
+            except RuntimeError as error:
+                if str(error) != "Query interrupted":  # DuckDB's word for a KeyboardInterrupt
+                    raise
+                run.status = "cancelled"
+                raise KeyboardInterrupt from None
             finally:
                 if run.is_sound and has_table(connection, "raw", "runs"):
                     raw.end_run(connection, run.invocation_id, run.status)

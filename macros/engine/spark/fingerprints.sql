@@ -5,11 +5,8 @@
 {%- endmacro %}
 
 {% macro spark__set_fingerprint(member) -%}
-    concat_ws(
-        {%- for start in (1, 17) %}
-            {{ "' ', " if loop.first }}hex(bit_xor(bigint(conv(substr(md5({{ member }}), {{ start }}, 16), 16, -10)))){{ ',' if loop.first }}
-        {%- endfor %}
-    )
+    {%- set half = 'hex(bit_xor(bigint(conv(substr(md5({0}), {1}, 16), 16, -10))))' -%}
+    concat_ws(' ', {{ half.format(member, 1) }}, {{ half.format(member, 17) }})
 {%- endmacro %}
 
 {% macro spark__row_text(relation) -%}

@@ -1,4 +1,7 @@
-{# {0} is the first argument, {1} the second. #}
+{#
+    {0} is the first argument, {1} the second. Spark's `sequence` would count down, its `split` takes a pattern, and its
+    `lower` gives İ two characters and a last Σ another one.
+#}
 {% macro spark__function_call(name, arguments) -%}
     {%- set slice_start = 'if({1} < 0, size({0}) + 1, 0) + ({1})' -%}
     {%- set slice_end = 'if({2} < 0, size({0}) + 1, 0) + ({2})' -%}

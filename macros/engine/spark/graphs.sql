@@ -20,7 +20,9 @@
                 inner join {{ rounds[-1] }} as own on nearest.node = own.node
                 inner join {{ rounds[-1] }} as further on least(nearest.lowest_node, own.lowest_node) = further.node
             {%- else -%}
-                select node, least(node, min(neighbour)) as lowest_node, true as has_changed from {{ edges }} group by node
+                select node, least(node, min(neighbour)) as lowest_node, true as has_changed
+                from {{ edges }}
+                group by node
             {%- endif -%}
         {%- endset -%}
         {%- do spark_store(round, query) -%}
@@ -28,7 +30,7 @@
         {%- if not run_query('select 1 from ' ~ round ~ ' where has_changed limit 1') | length -%}
             {{ return(round) }}
         {%- elif loop.last -%}
-            {{ exceptions.raise_compiler_error('The target spark cannot follow a chain of linked ids that is this long.') }}
+            {{ exceptions.raise_compiler_error('The target spark cannot follow so long a chain of linked ids.') }}
         {%- endif -%}
     {%- endfor -%}
     {{ this }}_round_0

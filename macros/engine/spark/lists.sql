@@ -8,7 +8,9 @@
 {%- endmacro %}
 
 {% macro spark__struct_of(members) -%}
-    named_struct({% for name, value in members.items() %}'{{ name }}', {{ value }}{{ ', ' if not loop.last }}{% endfor %})
+    named_struct(
+        {%- for name, value in members.items() %}'{{ name }}', {{ value }}{{ ', ' if not loop.last }}{% endfor -%}
+    )
 {%- endmacro %}
 
 {% macro spark__item_at(list, position) -%}

@@ -23,11 +23,13 @@
     {% set query %}
         select
             {% for name in model.columns if model.config.meta.is_verbatim %}
-                {{ identifier(name) if name in given else 'string(null)' }} as {{ identifier(name) }}{{ ',' if not loop.last }}
+                {{ identifier(name) if name in given else 'string(null)' }} as {{ identifier(name) }}
+                {{ ',' if not loop.last }}
             {% else %}
                 {% for name in table.column_names %}
                     {% set type = model.config.column_types.get(name) or adapter.convert_type(table, loop.index0) %}
-                    cast({{ identifier(name | trim) }} as {{ sql_type(type) }}) as {{ identifier(name) }}{{ ',' if not loop.last }}
+                    cast({{ identifier(name | trim) }} as {{ sql_type(type) }}) as {{ identifier(name) }}
+                    {{ ',' if not loop.last }}
                 {% endfor %}
             {% endfor %}
         from {{ rows }}
@@ -44,10 +46,10 @@
 
 {% macro spark_store(relation, query) %}
     {% set is_work = relation.schema in ('seeds', 'staging', 'processors', 'intermediate') %}
+    {% set folder = spark_lake() ~ ('/work/' if is_work else '/') ~ relation.schema ~ '/' ~ relation.identifier %}
     {% do run_query('drop table if exists ' ~ relation) %}
     {% call statement('main' if relation == this else 'store') %}
-        create table {{ relation }} using parquet
-        location {{ literal(spark_lake() ~ ('/work/' if is_work else '/') ~ relation.schema ~ '/' ~ relation.identifier) }}
+        create table {{ relation }} using parquet location {{ literal(folder) }}
         as {{ query }}
     {% endcall %}
 {% endmacro %}

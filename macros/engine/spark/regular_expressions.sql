@@ -7,11 +7,13 @@
     {%- endfor -%}
     {%- set escape = '\\\\[pPx]\\{[^}]*\\}|\\\\.' -%}
     {%- set member = escape ~ '|\\[:[a-z]+:\\]|[^\\]]' -%}
+    {%- set class, flags = '\\[\\^?\\]?(?:' ~ member ~ ')*\\]', '\\(\\?[a-zA-Z-]*' -%}
+    {%- set refused = '\\\\[bBCQ0-7]|\\[.*\\[:(\\^|word)|\\(\\?.*[PUm]|\\\\[pP]\\{\\^?[A-Z][a-z]{2}' -%}
     {%- set pieces = [] -%}
-    {%- for token in modules.re.findall('(?s)' ~ escape ~ '|\\[\\^?\\]?(?:' ~ member ~ ')*\\]|\\(\\?[a-zA-Z-]*|.', pattern) -%}
-        {%- if modules.re.match('\\\\[bBCQ0-7]|\\[.*\\[:(\\^|word)|\\(\\?.*[PUm]|\\\\[pP]\\{\\^?[A-Z][a-z]{2}', token) -%}
+    {%- for token in modules.re.findall('(?s)' ~ [escape, class, flags, '.'] | join('|'), pattern) -%}
+        {%- if modules.re.match(refused, token) -%}
             {{ exceptions.raise_compiler_error(
-                'The target spark cannot read ' ~ token ~ ' in the pattern ' ~ pattern ~ ' as DuckDB does. See docs/spark.md.'
+                'The target spark cannot read ' ~ token ~ ' in the pattern ' ~ pattern ~ ' as DuckDB does.'
             ) }}
         {%- elif token.startswith('[') -%}
             {%- do pieces.append('[') -%}

@@ -29,7 +29,8 @@
         {%- do spark_show_raw('runs', "* except (finished_at, status), "
             ~ "if(status = 'running', localtimestamp(), finished_at) as finished_at, "
             ~ "replace(status, 'running', " ~ literal(status) ~ ") as status") -%}
-        {%- do spark_store(api.Relation.create(schema=result.node.schema, identifier='import_runs'), result.node.compiled_code) -%}
+        {%- set relation = api.Relation.create(schema=result.node.schema, identifier='import_runs') -%}
+        {%- do spark_store(relation, result.node.compiled_code) -%}
     {%- endfor -%}
 {%- endmacro %}
 

@@ -19,7 +19,8 @@
         {%- set iso_text -%}
             format_string(
                 '%04d-%02d-%02dT%02d:%02d:%02d.%03d',
-                {% if '%y' in part %}(int({{ part['%y'] }}) + 31) % 100 + 1969{% else %}int({{ part.get('%Y', 1900) }}){% endif %},
+                {% if '%y' in part %}(int({{ part['%y'] }}) + 31) % 100 + 1969
+                {%- else %}int({{ part.get('%Y', 1900) }}){% endif %},
                 {% for code in names if code in part -%}
                     array_position(split('{{ names[code] | join(' ') }}', ' '), lower({{ part[code] }})) +
                 {%- endfor %} int({{ part.get('%m', 0 if '%B' in part or '%b' in part else 1) }}),
@@ -33,7 +34,8 @@
             )
         {%- endset %}
         case when {{ regex_finds(text, whole) }} then {{ spark_let(
-            'iso', spark_let('parts', 'split(' ~ parts ~ ", ' ')", iso_text), 'if(try_cast(iso as timestamp) is null, null, iso)'
+            'iso', spark_let('parts', 'split(' ~ parts ~ ", ' ')", iso_text),
+            'if(try_cast(iso as timestamp) is null, null, iso)'
         ) }} end,
     {%- endfor %}
         null
@@ -56,13 +58,16 @@
         local=local_timestamp(regex_replace('text', '(T[\\d:.]+)' ~ offset, '\\1')),
         offset='replace(' ~ regex_remove('text', '^.*T[\\d:.]+') ~ ", ':')"
     ) -%}
+    {%- set later -%}
+        convert_timezone({{ timezone }}, 'UTC', it.local + interval 1 day) - interval 1 day
+    {%- endset -%}
     {%- call spark_let('it', spark_let('text', iso_text, reading)) -%}
         case
             when it.offset = 'Z' or (it.offset = '' and {{ timezone }} = 'UTC') then it.local
             when it.offset <> '' then it.local - if(it.offset like '-%', -1, 1)
                 * make_dt_interval(0, int(substr(it.offset, 2, 2)), int('0' || substr(it.offset, 4)))
             {#- Of two times that read the same, Java takes the earlier. The next day's offset gives the later. #}
-            else {% call spark_let('later', 'convert_timezone(' ~ timezone ~ ", 'UTC', it.local + interval 1 day) - interval 1 day") -%}
+            else {% call spark_let('later', later) -%}
                 if(
                     convert_timezone('UTC', {{ timezone }}, later) = it.local,
                     later,

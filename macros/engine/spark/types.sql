@@ -1,6 +1,7 @@
 {% macro spark__sql_type(name) -%}
     {%- set item = name.removesuffix('[]') -%}
-    {%- set type = {'varchar': 'string', 'uuid': 'string', 'json': 'string', 'timestamptz': 'timestamp_ltz'}.get(item, item) -%}
+    {%- set names = {'varchar': 'string', 'uuid': 'string', 'json': 'string', 'timestamptz': 'timestamp_ltz'} -%}
+    {%- set type = names.get(item, item) -%}
     {{ type if item == name else 'array<' ~ type ~ '>' }}
 {%- endmacro %}
 
@@ -9,7 +10,8 @@
     {%- set types = {} -%}
     {%- for column in rows_of(relation, 'describe ' ~ relation) -%}
         {%- set type = column.data_type | upper | replace('ARRAY<', '') | replace('>', '') -%}
-        {%- do types.update({column.col_name: names.get(type, type) ~ ('[]' if column.data_type.startswith('array<'))}) -%}
+        {%- set brackets = '[]' if column.data_type.startswith('array<') else '' -%}
+        {%- do types.update({column.col_name: names.get(type, type) ~ brackets}) -%}
     {%- endfor -%}
     {{ return(types) }}
 {%- endmacro %}

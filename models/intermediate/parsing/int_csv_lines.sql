@@ -13,10 +13,9 @@ with lines as (
         lines.line = parts.header_line as repeats_header,
         -- The loaders give the cells of every well-formed record that holds a quote.
         lines.cells is null and contains(lines.line, '"') as has_stray_quote,
-        {{ each(
-            'cell in coalesce(lines.cells, ' ~ string_split("replace(lines.line, chr(34), '')", 'parts.delimiter') ~ ')',
-            trimmed('cell')
-        ) }} as cells
+        {% set unquoted_line %}replace(lines.line, '"', ''){% endset -%}
+        {% set all_cells %}coalesce(lines.cells, {{ string_split(unquoted_line, 'parts.delimiter') }}){% endset -%}
+        {{ each('cell in ' ~ all_cells, trimmed('cell')) }} as cells
     from {{ ref('int_new_lines') }} as lines
     inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
     where lines.format = 'csv'

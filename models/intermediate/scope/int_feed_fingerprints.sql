@@ -8,7 +8,8 @@ with settings as (
     select
         * {{ exclude(
             'feed_position, first_declared_at, is_enabled, sources, file_order, expected_every_hours',
-            'max_rejected_share, max_shrink_share, merges_shared_ids, creates_profiles, required_purpose, retention_days'
+            'max_rejected_share, max_shrink_share, merges_shared_ids, creates_profiles',
+            'required_purpose, retention_days'
         ) }}
     from {{ ref('stg_feeds') }}
 ),
