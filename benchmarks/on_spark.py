@@ -1,4 +1,4 @@
-"""Times the same deliveries on DuckDB and on Spark, and checks that they agree. It needs the extra `spark`."""
+"""Times the same delivery on DuckDB and on Spark, and checks that they agree. It needs the extra `spark`."""
 
 import tempfile
 from dataclasses import replace
@@ -28,9 +28,9 @@ def main(users: int, master: str) -> None:
             Path(scratch, "lake"),
         )
         variables = {"FIRSTPARTY_LAKE": str(lake), "FIRSTPARTY_SPARK_MASTER": master}
-        for day, work in enumerate(["No files", "First load", "Second snapshot"], start=-1):
-            if day >= 0:
-                data.users(project.file("users", day), users, day)
+        for work, count in {"No files": 0, "First load": users}.items():
+            if count:
+                data.users(project.file("users"), count)
             local = project.run()
             spark = measure(project.folder, "firstparty", "run", "--target", "spark", **variables)
             stored_bytes = sum(path.stat().st_size for path in lake.rglob("*.parquet"))
