@@ -1,15 +1,20 @@
 -- One row per line of an order: a linked row, an object in the JSON array `lines`, or a row that holds a product_id.
 
-with lines as (
+with line_values as (
+    select *, {{ lower('name') }} as field
+    from {{ ref('int_record_values') }}
+    where is_of_order_line
+),
+
+lines as (
     select
         content_key,
         line_place,
-        min(value) filter (where lower(name) = 'product_id') as product_id,
-        {{ amount("min(value) filter (where lower(name) = 'quantity')") }} as quantity,
-        {{ amount("min(value) filter (where lower(name) = 'unit_price')") }} as unit_price,
-        {{ amount("min(value) filter (where lower(name) = 'line_total')") }} as line_total
-    from {{ ref('int_record_values') }}
-    where is_of_order_line
+        min(value) filter (where field = 'product_id') as product_id,
+        {{ amount("min(value) filter (where field = 'quantity')") }} as quantity,
+        {{ amount("min(value) filter (where field = 'unit_price')") }} as unit_price,
+        {{ amount("min(value) filter (where field = 'line_total')") }} as line_total
+    from line_values
     group by content_key, line_place
 )
 

@@ -106,7 +106,7 @@ def feeds(seed=1):
     amounts = [*product(["1", "0.0000005", "-2.5", "1e17", ""], ["3.333333", "0.5", "1e17"])]
     yield "basket", users("basket", kind="orders", files="o.csv", links={"lines": link("l.csv", order_id="o")}), {
         "o.csv": "order_id,id,ordered_at\n1,basket,2026-03-01\n",
-        "l.csv": _csv(["o", "product_id", "quantity", "unit_price"], [[1, -n, *two] for n, two in enumerate(amounts)]),
+        "l.csv": _csv(["o", "product_id", "QUANTİTY", "unit_price"], [[1, -n, *two] for n, two in enumerate(amounts)]),
     }, []  # fmt: skip
 
 
