@@ -91,7 +91,7 @@ def test_commands_and_their_options():
 
 def test_reasons_of_rejected_lines():
     reasons = found_in(r"'(\w+)'(?: end)? as reason", "models/*/fields/*.sql")
-    reasons |= found_in(r"fault\('(\w+)'", "models/*/parsing/*.sql")
+    reasons |= found_in(r"\bfault\('(\w+)'", "models/*/parsing/*.sql")
     assert listed(page("tables"), "Reason in `rejected_lines`") == set(HINTS) == reasons
 
 
