@@ -42,6 +42,7 @@ firstparty:
         spark.sql.catalogImplementation: in-memory
         spark.sql.warehouse.dir: "{{ env_var('FIRSTPARTY_LOCKED_LAKE', 'target') }}/work"
         spark.sql.legacy.allowNonEmptyLocationInCTAS: "true"
+        spark.sql.legacy.sizeOfNull: "false"
         spark.sql.session.timeZone: UTC
         spark.sql.timestampType: TIMESTAMP_NTZ
         spark.sql.parquet.datetimeRebaseModeInWrite: CORRECTED

@@ -37,6 +37,11 @@ class Everything(Project):
                 sample_rows = [*csv.DictReader(file)]
             self.seed(name, *sample_rows, *rows)
         (folder / "seeds/zones.csv").write_text(linked_shop.ZONES.replace("north", "n'orth"))
+        with (folder / "seeds/value_mappings.csv").open("a", encoding="utf-8") as file:
+            file.write('o\'dd,%s, "a b"\n')
+        for name, text in pitfalls.OWN_FILES.items():
+            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).write_text(text)
         newsletter = (folder / "models/processors/newsletter_cleaned.sql").read_text()
         self.processors(**linked_shop.PROCESSORS, **history.processors, newsletter=newsletter)
 

@@ -38,6 +38,7 @@ FORMATS = {
     "|1 May 2026 12:05 PM|1 May 2026 00:05 PM|1 May 2026 13:05 PM",
     "yyyy-MM-dd'T'HH:mm:ss.SSSXXX": "2026-03-01T10:15:00.120+01:00|2026-03-01T10:15:00.000Z|2026-03-01T10:15:61.000Z",
     "d 'o''clock 100%' M$yyyy": "5 o'clock 100% 3$2026|5 oclock 100% 3$2026",
+    "M/d/yyyy h:mm\u202fa": "3/1/2026 1:05\u202fPM|3/1/2026 1:05 PM",
     "yyyy-MM": "2026-03|2026-13",
 }
 JSON_VALUES = r"""
@@ -117,6 +118,19 @@ SEEDS = {
     ],
     "id_types": [{"id_type": "code", "rank": "5", "pattern": PATTERN}],
     "attribute_settings": [{"attribute": "split_0", "display_name": "Ana's", "is_list": "true"}],
+}
+
+# A seed of the user's own, and a model that shows it beside the edge cases of the macros.
+OWN_FILES = {
+    "seeds/rates.csv": 'name;rate;count;seen\nNULL;0.19;1e3;2026-03-01 10:15:00\n;;;\n "it\'s";0.07;2;\n',
+    "seeds/rates.yml": "seeds: [{name: rates, config: {delimiter: ';', column_types: {rate: numeric}}}]",
+    "seeds/old/field_rules.csv": "feed,action\n",
+    ".dbtignore": "seeds/old/\n",
+    "models/own.sql": """
+        select *, cast({{ len(string_split('name', "'.'")) }} as integer) as length, {{ trunc('1e30') }} as whole,
+            {{ list_slice(list_of(1, 2), -3) }} as last_three, {{ list_slice(list_of(1, 2), 0, 1) }} as first_one
+        from {{ ref('rates') }}
+    """,
 }
 
 

@@ -116,6 +116,7 @@ def test_the_project_covers_everything(both):
         ("zone_0 2026-03-29 02:30:00", "zone_0", ["2026-03-29T01:30:00Z"]),
         ("mapped it's", "mapped", ["'; --"]),
         ("mapped null", "mapped", ["NULL"]),
+        ("mapped %s", "mapped", ["a b"]),
         ("split_0 b.. a.b", "split_0", ["a", "b"]),
         ("late", "day", ["5"]),
         ("late", "first", ["yes"]),

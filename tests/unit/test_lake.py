@@ -3,14 +3,17 @@
 import json
 from contextlib import chdir, suppress
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
 
 from firstparty.cli import main
+from firstparty.cli.spark import open_lake
 from firstparty.cli.targets import ON_SPARK
 from firstparty.config.project import load_project
 from firstparty.errors import WarehouseError
-from firstparty.lake import commits, landing
+from firstparty.lake import commits, landing, work
 from firstparty.lake.lake import Lake
 from firstparty.lake.locking import locked
 from firstparty.request import Request
@@ -58,6 +61,13 @@ def land(project, lake, **request):
         run.status = "completed"
 
 
+def write_result(lake, folder, value, is_whole=True):
+    lake.files.create_dir(folder)
+    pq.write_table(pa.table({"value": [value]}), f"{folder}/{value}.parquet", filesystem=lake.files)
+    if is_whole:
+        lake.replace_text(f"{folder}/_SUCCESS", "")
+
+
 def test_each_file_lands_once(project, lake):
     land(project, lake)
     project.put("crm/b.csv", "id\nB\n")
@@ -96,9 +106,32 @@ def test_a_run_that_dies_at_a_commit_stores_whole_files_and_the_next_goes_on(pro
     )
 
 
+def test_a_result_is_replaced_only_by_a_whole_one(project, lake):
+    land(project, lake)
+    for table, is_whole in [("built", True), ("failed", False)]:
+        write_result(lake, f"main/{table}", "old")
+        write_result(lake, f"work/results/main/{table}", "new", is_whole)
+    work.publish(lake)
+    assert rows(project, "select built.value as a, failed.value as b from built, failed") == [("new", "old")]
+
+
+def test_stray_and_damaged_files(project):
+    land(project, lake := Lake.named())
+    for table in ("kept", "damaged"):
+        write_result(lake, f"main/{table}", "old")
+    lake.replace_text("main/kept/export.csv", "a,b")
+    lake.replace_text("main/damaged/old.parquet", "cut off")
+    land(project, lake)
+    assert rows(project, "from kept") == [("old",)]
+    lake.replace_text(f"raw/files/{lake.names_in('raw/files')[0]}", "cut off")
+    assert "Parquet" in call(project, "status", "--target", "spark", status=1)
+    lake.replace_text("_commit", "")
+    assert "_commit is damaged" in call(project, "status", "--target", "spark", status=1)
+
+
 def test_one_command_at_a_time(project, lake):
     land(project, lake)
-    with locked(lake, print):
+    with open_lake():
         assert "is locked by another firstparty command" in call(project, "status", "--target", "spark", status=1)
     call(project, "status", "--target", "spark")
 
@@ -128,6 +161,7 @@ def test_carry_over(project, lake):
     assert "has had a run already" in call(project, "carry-over", status=2)
     land(project, lake)
     assert rows(project, LINES) == [("a.csv", "A")]
+    assert "The tables are not built yet" in call(project, "status", "--target", "spark")
 
 
 def test_erased_people_are_not_carried_to_where_they_could_come_back(project):

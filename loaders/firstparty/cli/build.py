@@ -83,12 +83,12 @@ def run_build(
     return build
 
 
-def run_quietly(folder: Path, doing: str, *arguments: str) -> None:
+def run_quietly(folder: Path, doing: str, *arguments: str, variables: Mapping[str, str] = {}) -> None:
     """A dbt command that builds nothing."""
     print_progress(doing)
     command = [*DBT, *arguments, "--quiet", "--no-use-colors", "--target-path", "target"]
     command += ["--project-dir", str(folder), "--profiles-dir", str(folder)]
-    environment = DEFAULTS | dict(os.environ) | {"FIRSTPARTY_WAREHOUSE": str(warehouse_path())}
+    environment = DEFAULTS | dict(os.environ) | {"FIRSTPARTY_WAREHOUSE": str(warehouse_path())} | dict(variables)
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, errors="replace")
     if done.returncode:
         print_error(f"{doing} failed:", done.stdout + done.stderr)

@@ -1,6 +1,8 @@
 """The project and the warehouse that a command works on."""
 
 import os
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import click
@@ -30,7 +32,7 @@ def warehouse_path() -> Path:
     return Path(os.environ.get("FIRSTPARTY_WAREHOUSE") or project_folder() / "warehouse.duckdb").absolute()
 
 
-def open_warehouse(waits: bool = True) -> duckdb.DuckDBPyConnection:
+def open_warehouse(waits: bool = True) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
     """To read. Before the first run, an empty database stands in for it."""
     if is_on_spark():
         from firstparty.cli.spark import open_lake  # Its imports would slow every command.
@@ -42,14 +44,14 @@ def open_warehouse(waits: bool = True) -> duckdb.DuckDBPyConnection:
     return connection
 
 
-def built_warehouse() -> duckdb.DuckDBPyConnection:
-    if is_on_spark():
-        if not raw_format.version(connection := open_warehouse()):
-            raise click.UsageError("Nothing has landed in the lake yet. Run `firstparty run --target spark`.")
-        return connection
-    if not warehouse_path().exists():
+@contextmanager
+def built_warehouse() -> Iterator[duckdb.DuckDBPyConnection]:
+    if not is_on_spark() and not warehouse_path().exists():
         raise click.UsageError(f"There is no warehouse at {warehouse_path()} yet. `firstparty run` builds it.")
-    return open_warehouse()
+    with open_warehouse() as connection:
+        if is_on_spark() and not raw_format.version(connection):
+            raise click.UsageError("Nothing has landed in the lake yet. Run `firstparty run --target spark`.")
+        yield connection
 
 
 def checked_project(request: Request) -> Project:

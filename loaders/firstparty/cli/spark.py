@@ -4,18 +4,21 @@ import json
 import os
 import shutil
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
 import duckdb
 
-from firstparty.cli.build import Build, Display, run_build
+from firstparty.cli.build import Build, Display, run_build, run_quietly
 from firstparty.config.project import Project
 from firstparty.errors import ConfigError
-from firstparty.lake import reading
+from firstparty.lake import reading, work
 from firstparty.lake.lake import Lake
-from firstparty.lake.landing import lake_run
+from firstparty.lake.landing import LakeRun, lake_run
 from firstparty.lake.locking import locked
+from firstparty.landing import raw
 from firstparty.output import print_progress
 from firstparty.request import Request
 from firstparty.summary.reading import file_states, read_summary
@@ -24,13 +27,15 @@ from firstparty.warehouse.raw_format import UPGRADING
 TARGET_PATH = "target/spark"
 
 
-def open_lake() -> duckdb.DuckDBPyConnection:
+@contextmanager
+def open_lake() -> Iterator[duckdb.DuckDBPyConnection]:
     """To read. Before the first run, an empty database stands in for it."""
     lake = Lake.named()
     if not lake.s3 and not Path(lake.root).exists():
-        return duckdb.connect()
-    with locked(lake, print_progress):
-        return reading.connect_to_read(lake).execute("begin transaction read only")
+        yield duckdb.connect()
+        return
+    with locked(lake, print_progress), reading.connect_to_read(lake) as connection:
+        yield connection.execute("begin transaction read only")
 
 
 def run_on_spark(project: Project, request: Request) -> Build:
@@ -42,11 +47,14 @@ def run_on_spark(project: Project, request: Request) -> Build:
         with locked(lake, print_progress) as lock:
             with lake_run(lake, project.folder) as run:
                 earlier_states = file_states(run.connection)
+                _hand_over_seeds(run, project.folder)
                 with Display() as display:
                     run.land(project, request, display.say)
                 results.unlink(missing_ok=True)
                 arguments = ["--target", "spark", "--target-path", TARGET_PATH, "--write-json"]
                 build = run_build(project.folder, request, arguments, _environment(lake), keeps_open=[lock])
+                if not build.is_cancelled:
+                    work.publish(lake)
                 statuses = _statuses(results)
                 models = {status for node, status in statuses.items() if node.startswith("model.")}
                 is_whole = models == {"success"} and "error" not in statuses.values() and not build.is_cancelled
@@ -61,6 +69,15 @@ def run_on_spark(project: Project, request: Request) -> Build:
         return Build(errors=[str(error)], has_started=True)
     build.has_started = True  # files have landed, whatever became of dbt
     return build
+
+
+def _hand_over_seeds(run: LakeRun, folder: Path) -> None:
+    """DuckDB loads them, so that their values and types cannot differ between the engines."""
+    database = run.scratch / "seed_tables.duckdb"
+    request = Request(past_feeds=sorted(raw.known_feeds(run.connection)))
+    variables = request.as_environment() | {"FIRSTPARTY_WAREHOUSE": str(database)}
+    run_quietly(folder, "Reading the seeds", "seed", "--target", "local", variables=variables)
+    work.hand_over_tables(run.lake, database)
 
 
 def _check_installation(folder: Path) -> None:

@@ -8,6 +8,7 @@ import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
+from firstparty.errors import WarehouseError
 from firstparty.lake.lake import POINTER, Lake
 from firstparty.warehouse import raw_format
 
@@ -17,7 +18,10 @@ TABLES = "select table_name from duckdb_tables() where database_name = current_d
 
 def latest(lake: Lake) -> int:
     """0 if nothing has landed."""
-    return int(lake.read_text(POINTER)) if lake.has(POINTER) else 0
+    number = lake.read_text(POINTER).strip() if lake.has(POINTER) else "0"
+    if not number.isdecimal():
+        raise WarehouseError(f"{lake.address}/{POINTER} is damaged. Restore it, with raw/, from a backup.")
+    return int(number)
 
 
 def load_ledger(lake: Lake, connection: DuckDBPyConnection) -> None:

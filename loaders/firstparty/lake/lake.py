@@ -56,7 +56,7 @@ class Lake:
 
     def read_text(self, path: str) -> str:
         with self.files.open_input_stream(path) as stream:
-            return str(stream.read().decode())
+            return str(stream.read().decode(errors="replace"))
 
     def replace_text(self, path: str, text: str) -> None:
         """In one step, and only when all that was written before is safe."""

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from botocore.exceptions import BotoCoreError, ClientError
+from pyarrow import ArrowInvalid
 
 from firstparty.errors import WarehouseError
 from firstparty.lake.lake import Lake
@@ -33,7 +34,9 @@ def locked(lake: Lake, say: Callable[[str], None]) -> Iterator[int]:
             finally:
                 if lake.s3:
                     lake.files.delete_file(LOCK)
-    except (OSError, BotoCoreError, ClientError) as error:
+    except BrokenPipeError:  # of the command's output
+        raise
+    except (OSError, ArrowInvalid, BotoCoreError, ClientError) as error:
         raise WarehouseError(f"{lake.address}: {error}") from None
 
 

@@ -1,15 +1,16 @@
 """Shows a lake as a DuckDB database, so that commands read it as they do a warehouse."""
 
+from contextlib import suppress
+
 import duckdb
+import pyarrow as pa
 import pyarrow.dataset as ds
 from duckdb import DuckDBPyConnection
 
 from firstparty.lake import commits
 from firstparty.lake.lake import Lake
+from firstparty.lake.work import WORK, WRITTEN_WHOLE
 from firstparty.warehouse.opening import quoted
-
-WORK = "work"  # what lasts only for a run
-WRITTEN_WHOLE = "_SUCCESS"  # Spark's mark
 
 
 def connect(lake: Lake, path: str = ":memory:") -> DuckDBPyConnection:
@@ -19,8 +20,11 @@ def connect(lake: Lake, path: str = ":memory:") -> DuckDBPyConnection:
     commits.load_ledger(lake, connection)
     for schema in {*lake.folders_in("")} - {"raw", WORK} if commits.latest(lake) else ():
         for table in lake.folders_in(schema):
-            if lake.has(f"{schema}/{table}/{WRITTEN_WHOLE}"):
-                _show(connection, schema, table, ds.dataset(f"{schema}/{table}", filesystem=lake.files))
+            folder = f"{schema}/{table}"
+            paths = [f"{folder}/{name}" for name in lake.names_in(folder) if name.endswith(".parquet")]
+            if paths and lake.has(f"{folder}/{WRITTEN_WHOLE}"):
+                with suppress(pa.ArrowInvalid):  # A damaged result must not stop the run that would replace it.
+                    _show(connection, schema, table, ds.dataset(paths, filesystem=lake.files))
     return connection
 
 

@@ -67,7 +67,8 @@ def read_status(connection: DuckDBPyConnection, feeds: dict[str, Feed], now: dat
     known = {row["feed"]: row for row in fetch(connection, FEEDS)} if is_built else {}
     enabled = {name for name, feed in feeds.items() if feed.enabled}
     attention = [row for row in fetch(connection, ATTENTION) if row["feed"] in enabled] if is_built else []
-    rows, notes = [], []
+    rows: list[Row] = []
+    notes: list[Row] = []
     for name, feed in feeds.items():
         row = NOT_BUILT | known.get(name, {}) | {"last_run_at": listed_at.get(name)}
         causes = {item["cause"] for item in attention if item["feed"] == name}
@@ -83,6 +84,8 @@ def read_status(connection: DuckDBPyConnection, feeds: dict[str, Feed], now: dat
         notes += [{"feed": name, "message": message} for message in _notes(row, schedule, now)]
     if last_run and last_run["status"] != "completed":
         attention.insert(0, _unfinished(last_run))
+    elif last_run and not is_built:
+        notes.append({"feed": None, "message": "The tables are not built yet. `firstparty run` builds them."})
     return {"as_of": now, "last_run": last_run, "feeds": rows, "needs_attention": attention, "notes": notes}
 
 

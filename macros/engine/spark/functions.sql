@@ -3,7 +3,7 @@
     `lower` gives İ two characters and a last Σ another one.
 #}
 {% macro spark__function_call(name, arguments) -%}
-    {%- set slice_start = 'if({1} < 0, size({0}) + 1, 0) + ({1})' -%}
+    {%- set slice_start = 'greatest(if({1} < 0, size({0}) + 1, 0) + ({1}), 1)' -%}
     {%- set slice_end = 'if({2} < 0, size({0}) + 1, 0) + ({2})' -%}
     {{ {
         'array_to_string': 'array_join({0}, {1})',
@@ -19,7 +19,7 @@
         'sha256': 'sha2({0}, 256)',
         'string_split': "split({0}, regexp_replace({1}, '[^\\\\p{{L}}\\\\p{{N}}]', '\\\\\\\\$0'))",
         'strlen': 'octet_length({0})',
-        'trunc': 'if({0} < 0, ceil({0}), floor({0}))',
+        'trunc': '(({0}) - ({0}) % 1)',
         'unnest': 'explode({0})',
     }[name].format(*arguments) }}
 {%- endmacro %}

@@ -12,29 +12,18 @@
 {% endmaterialization %}
 
 {% materialization incremental, adapter='spark' %}
+    {% if 'macro.firstparty.unless_stored' not in model.depends_on.macros %}
+        {{ exceptions.raise_compiler_error(
+            'The target spark keeps no rows between builds, so ' ~ model.name ~ ' cannot be incremental. Make it a table.'
+        ) }}
+    {% endif %}
     {{ return(spark_build(compiled_code, pre_hooks, post_hooks)) }}
 {% endmaterialization %}
 
-{# dbt-spark does not escape a seed's values, and executors cannot see its file. So the loaders hand it over as text. #}
+{# dbt-spark does not escape a seed's values. So DuckDB has loaded it, hooks and all, and handed the table over. #}
 {% materialization seed, adapter='spark' %}
-    {% set table, rows = load_agate_table(), spark_handed_over('seeds/' ~ model.name) %}
-    {% do store_result('agate_table', response='OK', agate_table=table) %}
-    {% set given = table.column_names | map('trim') | map('lower') | list %}
-    {% set query %}
-        select
-            {% for name in model.columns if model.config.meta.is_verbatim %}
-                {{ identifier(name) if name in given else 'string(null)' }} as {{ identifier(name) }}
-                {{ ',' if not loop.last }}
-            {% else %}
-                {% for name in table.column_names %}
-                    {% set type = model.config.column_types.get(name) or adapter.convert_type(table, loop.index0) %}
-                    cast({{ identifier(name | trim) }} as {{ sql_type(type) }}) as {{ identifier(name) }}
-                    {{ ',' if not loop.last }}
-                {% endfor %}
-            {% endfor %}
-        from {{ rows }}
-    {% endset %}
-    {{ return(spark_build(query, pre_hooks, post_hooks)) }}
+    {% do store_result('agate_table', response='OK', agate_table=load_agate_table()) %}
+    {{ return(spark_build('select * from ' ~ spark_handed_over(this.schema ~ '.' ~ this.identifier), [], [])) }}
 {% endmaterialization %}
 
 {% macro spark_build(query, pre_hooks, post_hooks) %}
@@ -44,9 +33,10 @@
     {{ return({'relations': [this.incorporate(type='table')]}) }}
 {% endmacro %}
 
+{# When dbt has ended, `firstparty` moves the results to their places and removes the rest. #}
 {% macro spark_store(relation, query) %}
     {% set is_work = relation.schema in ('seeds', 'staging', 'processors', 'intermediate') %}
-    {% set folder = spark_lake() ~ ('/work/' if is_work else '/') ~ relation.schema ~ '/' ~ relation.identifier %}
+    {% set folder = spark_lake() ~ ('/work/' if is_work else '/work/results/') ~ relation.schema ~ '/' ~ relation.identifier %}
     {% do run_query('drop table if exists ' ~ relation) %}
     {% call statement('main' if relation == this else 'store') %}
         create table {{ relation }} using parquet location {{ literal(folder) }}

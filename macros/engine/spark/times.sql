@@ -6,12 +6,12 @@
     coalesce(
     {%- for format in formats %}
         {%- set pieces, part = [], {} -%}
-        {%- for token in modules.re.findall('(?s)%.|\\s+|.', format) -%}
+        {%- for token in modules.re.findall('(?as)%.|\\s+|.', format) -%}
             {%- if token.startswith('%') and token != '%%' -%}
                 {%- do pieces.append('(' ~ shapes.get(token, '\\d\\d?+') ~ ')') -%}
                 {%- do part.update({token: 'parts[' ~ part | length ~ ']'}) -%}
             {%- else -%}
-                {%- do pieces.append('\\s+' if token.isspace() else modules.re.escape(token[-1])) -%}
+                {%- do pieces.append('\\s+' if token[0] in ' \t\n\r\f' else modules.re.escape(token[-1])) -%}
             {%- endif -%}
         {%- endfor -%}
         {%- set whole = '^' ~ pieces | join ~ '$' -%}

@@ -9,6 +9,12 @@
     {%- set names = {'INT': 'INTEGER', 'STRING': 'VARCHAR'} -%}
     {%- set types = {} -%}
     {%- for column in rows_of(relation, 'describe ' ~ relation) -%}
+        {%- if 'interval' in column.data_type -%}
+            {{ exceptions.raise_compiler_error(
+                'On the target spark, ' ~ relation.identifier ~ '.' ~ column.col_name ~ ' is an interval. '
+                ~ 'Make it a number, with dbt.datediff().'
+            ) }}
+        {%- endif -%}
         {%- set type = column.data_type | upper | replace('ARRAY<', '') | replace('>', '') -%}
         {%- set brackets = '[]' if column.data_type.startswith('array<') else '' -%}
         {%- do types.update({column.col_name: names.get(type, type) ~ brackets}) -%}
