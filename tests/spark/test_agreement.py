@@ -65,7 +65,9 @@ def both(tmp_path_factory):
             results[step, "local"] = tables(connection)
         with reading.connect(Lake(str(lake))) as connection:
             results[step, "spark"] = tables(connection)
-    return SimpleNamespace(project=project, lake=lake, call=call, results=results, summaries=summaries)
+    return SimpleNamespace(
+        project=project, lake=lake, call=call, environment=environment, results=results, summaries=summaries
+    )
 
 
 @pytest.mark.parametrize("step", STEPS)
@@ -154,3 +156,19 @@ def test_what_spark_would_read_otherwise_is_refused_by_name(both):
     said = project.command("dbt", "parse", "--target", "spark", status=2).stdout
     (project.folder / "models/bounded.sql").unlink()
     assert r"The target spark cannot read \b in the pattern \bx" in said
+
+
+def test_a_failed_build_names_each_model_and_keeps_the_results(both):
+    models = {
+        "processors/newsletter_cleaned.sql": "select 1 as record_id, date '2026-03-02' - date '2026-03-01' as wait",
+        "growing.sql": "{{ config(materialized='incremental') }} select 1 as one",
+        "broken.sql": "select raise_error('boom') as nothing",
+    }
+    for name, sql in models.items():
+        (both.project.folder / "models" / name).write_text(sql)
+    done = both.project.firstparty("run", "--target", "spark", status=1, env=both.environment)
+    said = " ".join(done.stderr.split())
+    assert "newsletter_cleaned.wait is an interval" in said
+    assert "growing cannot be incremental" in said
+    assert "broken.sql: [USER_RAISED_EXCEPTION] boom" in said
+    assert "Amara Okafor" in both.call("spark", "query", "select name from profiles where name like 'A%'", status=0)

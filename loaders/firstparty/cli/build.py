@@ -136,7 +136,9 @@ def _follow(info: dict[str, Any], data: dict[str, Any], build: Build, display: "
     elif info["name"] == "MainEncounteredError" or (
         info["name"] == "RunResultError" and not info["msg"].lstrip().startswith("Got ")
     ):
-        build.errors.append(textwrap.dedent(JAVA_FRAME.sub("", DBT_HEADING.sub("", info["msg"]))).strip())
+        message = textwrap.dedent(JAVA_FRAME.sub("", DBT_HEADING.sub("", info["msg"]))).strip()
+        path = data.get("node_info", {}).get("node_path", "")  # Spark's own errors do not name it.
+        build.errors.append(message if path in message else f"{path}: {message}")
 
 
 class Display(Progress):
