@@ -21,6 +21,8 @@ from histories import ERASED_ID, STRATEGIES, make_runs
 from history_kinds import order_lines
 from projects import Project, users
 
+pytestmark = pytest.mark.slow
+
 SEED = int(os.environ.get("HISTORIES_SEED", "1"))
 HISTORY_COUNT, RUN_COUNT, RUN_OF_THE_ERASURE, RUN_OF_THE_MOVE = 6, 4, 1, 2
 # Without these tests, a build fails only if a model or the test of its grain does.
