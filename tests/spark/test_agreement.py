@@ -160,7 +160,7 @@ def test_what_spark_would_read_otherwise_is_refused_by_name(both):
 
 def test_a_failed_build_names_each_model_and_keeps_the_results(both):
     models = {
-        "processors/newsletter_cleaned.sql": "select 1 as record_id, date '2026-03-02' - date '2026-03-01' as wait",
+        "processors/newsletter_processed.sql": "select 1 as record_id, date '2026-03-02' - date '2026-03-01' as wait",
         "growing.sql": "{{ config(materialized='incremental') }} select 1 as one",
         "broken.sql": "select raise_error('boom') as nothing",
     }
@@ -168,7 +168,7 @@ def test_a_failed_build_names_each_model_and_keeps_the_results(both):
         (both.project.folder / "models" / name).write_text(sql)
     done = both.project.firstparty("run", "--target", "spark", status=1, env=both.environment)
     said = " ".join(done.stderr.split())
-    assert "newsletter_cleaned.wait is an interval" in said
+    assert "newsletter_processed.wait is an interval" in said
     assert "growing cannot be incremental" in said
     assert "broken.sql: [USER_RAISED_EXCEPTION] boom" in said
     assert "Amara Okafor" in both.call("spark", "query", "select name from profiles where name like 'A%'", status=0)
