@@ -11,41 +11,45 @@ vars:
   # Feed: the model in models/processors/ that filters and enriches its records. See docs/processors.md.
   processors: {newsletter: newsletter_cleaned}
 
+on-run-start: "{{ start_run() }}"
 on-run-end: "{{ finish_run(results) }}"
 
 models:
   firstparty:
     +materialized: table
-    landing:
-      +docs: {node_color: "#5c9e1c"}
-      +schema: staging
-    staging:
-      +docs: {node_color: "#6b7780"}
-      +schema: staging
+    rules:
+      +docs: {node_color: "#b8860b"}
+      +schema: rules
       +materialized: view
     processors:
       +docs: {node_color: "#8250b5"}
       +schema: processors
       +materialized: view
-    intermediate:
-      +schema: intermediate
-      # macros/stored_work.sql empties the incremental models together, so that they cannot disagree.
-      +full_refresh: false
-      +incremental_strategy: append
-      erasure:
-        +enabled: &on_duckdb "{{ target.type == 'duckdb' }}"
     marts:
       +docs: {node_color: "#c96a12"}
     audit:
       +docs: {node_color: "#b93a4b"}
-    explanations:
-      +docs: {node_color: "#b93a4b"}
-      +schema: explanations
-      +enabled: *on_duckdb
-      +materialized: view
-    dry_run:
-      +schema: dry_run
-      +enabled: "{{ target.name == 'dry_run' }}"
+    core:
+      +schema: intermediate
+      landing:
+        +docs: {node_color: "#5c9e1c"}
+        +schema: staging
+      staging:
+        +docs: {node_color: "#6b7780"}
+        +schema: staging
+        +materialized: view
+        +meta: {is_keyed: true}
+      erasure:
+        +enabled: &on_duckdb "{{ target.type == 'duckdb' }}"
+        +meta: {is_keyed: true}
+      explanations:
+        +docs: {node_color: "#b93a4b"}
+        +schema: explanations
+        +enabled: *on_duckdb
+        +materialized: view
+      dry_run:
+        +schema: dry_run
+        +enabled: "{{ target.name == 'dry_run' }}"
 
 unit_tests:
   +enabled: *on_duckdb

@@ -22,6 +22,14 @@ firstparty:
         - module: firstparty.dbt_plugin
           config: {dry_run_of: *warehouse}
 
+    # A copy of the warehouse that is kept, and in which nothing lands. The plugin makes it when there is none.
+    dev:
+      <<: *local
+      path: "{{ flags.PROFILES_DIR ~ '/dev_copy.duckdb' }}"
+      plugins:
+        - module: firstparty.dbt_plugin
+          config: {dev_copy_of: *warehouse}
+
     # For `firstparty run --target spark`. See docs/spark.md.
     spark:
       type: spark

@@ -14,6 +14,7 @@ from dbt_common.events.event_manager_client import add_callback_to_manager
 from dbt_common.invocation import get_invocation_id
 from duckdb import DuckDBPyConnection
 
+from firstparty.building.call import is_writing
 from firstparty.errors import ConfigError, WarehouseError
 from firstparty.landing import raw
 from firstparty.output import console, print_error, to_json
@@ -28,10 +29,6 @@ _cancelled = threading.Event()
 
 class CancelledError(Exception):
     """Ends the landing, which dbt cannot interrupt because it has a thread and a cursor of its own."""
-
-
-def is_writing() -> bool:
-    return get_flags().WHICH in ("build", "run", "seed")
 
 
 def stop_if_cancelled() -> None:
@@ -55,14 +52,18 @@ def exit_for_attention() -> None:
     add_callback_to_manager(on_event)
 
 
-def follow(connection: DuckDBPyConnection, is_dry: bool, at_end: Callable[[], None]) -> None:
+def follow(
+    connection: DuckDBPyConnection, is_dry: bool, is_whole: Callable[[], bool], at_end: Callable[[], None]
+) -> None:
     _cancelled.clear()
-    add_callback_to_manager(Follower(connection, is_dry, at_end).on_event)
+    add_callback_to_manager(Follower(connection, is_dry, is_whole, at_end).on_event)
 
 
 class Follower:
-    def __init__(self, connection: DuckDBPyConnection, is_dry: bool, at_end: Callable[[], None]) -> None:
-        self.connection, self.is_dry, self.at_end = connection, is_dry, at_end
+    def __init__(
+        self, connection: DuckDBPyConnection, is_dry: bool, is_whole: Callable[[], bool], at_end: Callable[[], None]
+    ) -> None:
+        self.connection, self.is_dry, self.is_whole, self.at_end = connection, is_dry, is_whole, at_end
         self.invocation_id = get_invocation_id()
         self.earlier_states = file_states(connection)
         self.statuses: dict[str, str] = {}  # by node
@@ -93,8 +94,7 @@ class Follower:
 
     def _finish_erasing(self) -> None:
         """Only once every table is rebuilt, or the copy would hold those that are not."""
-        is_whole = {"landing", "profiles", "needs_attention"} <= self.statuses.keys()
-        if self.is_dry or _cancelled.is_set() or not is_whole or {"error", "skipped"} & {*self.statuses.values()}:
+        if self.is_dry or _cancelled.is_set() or not self.is_whole():
             return
         with self.connection.cursor() as connection:
             try:
@@ -110,8 +110,8 @@ class Follower:
 
     def _sum_up(self) -> None:
         """For `firstparty`, as one more line of dbt's JSON log. For a person, what dbt's own lines do not tell."""
-        is_whole = self.statuses.get("needs_attention") == "success" and "error" not in self.statuses.values()
-        if _cancelled.is_set() or not is_whole:
+        is_judged = self.statuses.get("needs_attention") == "success" and "error" not in self.statuses.values()
+        if _cancelled.is_set() or not is_judged:
             return
         failed_tests = [name for name, status in self.statuses.items() if status == "fail"]
         # A build of only some models leaves nothing to sum up.

@@ -18,47 +18,79 @@ from dbt_common.invocation import get_invocation_id
 from duckdb import DuckDBPyConnection
 
 from firstparty import dbt_events
-from firstparty.config.project import Project, load_project
-from firstparty.errors import CallError, ConfigError, WarehouseError
+from firstparty.building import call
+from firstparty.building.guard import Guard
+from firstparty.config.project import Project, code_fingerprint, load_project
+from firstparty.errors import CallError, ConfigError, OutdatedError, WarehouseError
 from firstparty.landing import raw
 from firstparty.landing.run import land
 from firstparty.request import Request
 from firstparty.terminal import printable
-from firstparty.warehouse import opening, raw_format, scratch
+from firstparty.warehouse import dev_copy, opening, raw_format, scratch
 
 
 class Plugin(BasePlugin):
+    is_dev = False  # for the landing model, which has no way to the plugin itself
+
     def initialize(self, plugin_config: dict[str, Any]) -> None:
-        self.original = Path(path) if (path := plugin_config.get("dry_run_of")) else None
+        self.dry_run_of, self.dev_copy_of = plugin_config.get("dry_run_of"), plugin_config.get("dev_copy_of")
         self.held = ExitStack()  # until dbt ends
         self.refusal: str | None = None
+        self.guard: Guard | None = None
+        Plugin.is_dev = bool(self.dev_copy_of)
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         """dbt-duckdb calls this just before it connects, so the wait for the lock is here."""
         with self._explained():
+            if call.is_writing():
+                call.refuse_thinned_inputs()
             if limit := os.environ.get("FIRSTPARTY_MEMORY_LIMIT"):
                 config["memory_limit"] = _checked_memory_limit(limit)
-            if self.original:
+            if self.dry_run_of:
                 _say("Dry run: this builds in a scratch copy of the warehouse, and stores nothing.")
-                folder = self.held.enter_context(scratch.scratch_folder(self.original))
+                folder = self.held.enter_context(scratch.scratch_folder(Path(self.dry_run_of)))
                 creds.path = str(folder / f"{creds.database}.duckdb")
                 copy = scratch.copy_erased_ids if _request().all_files else scratch.copy_warehouse
-                copy(self.original, Path(creds.path), _say)
-            scratch.remove_abandoned(self.original or Path(creds.path))
+                copy(Path(self.dry_run_of), Path(creds.path), _say)
+            if self.dev_copy_of:
+                dev_copy.provide(Path(self.dev_copy_of), Path(creds.path), _say)
+            scratch.remove_abandoned(Path(self.dry_run_of or creds.path))
             # dbt's connection shares this one's database, and so its lock.
             self.held.enter_context(opening.connect(creds.path, _say, config=config))
 
     def configure_connection(self, conn: DuckDBPyConnection) -> None:
         """Bad configuration stops dbt here, before any node runs."""
+        self.connection = conn
         with self._explained():
-            if dbt_events.is_writing():
+            if call.is_writing():
                 raw_format.refuse_newer(conn)
-                project = _project(conn)
-                raw_format.refuse_newer(conn, project.raw_format)
-                project.feeds_for(_request())
-                if self.original:
+                _project(conn).feeds_for(_request())
+                if self.dry_run_of:
                     scratch.keep_earlier_results(conn)
-        dbt_events.follow(conn, is_dry=bool(self.original), at_end=self.held.close)
+        dbt_events.follow(
+            conn, bool(self.dry_run_of), lambda: bool(self.guard and self.guard.is_whole), at_end=self.held.close
+        )
+
+    def store(self, target_config: Any) -> None:
+        """The macro `tell_plugin` calls this."""
+        step, subject = target_config.location.format, target_config.config
+        with self._explained():
+            if step == "start":
+                selected = call.selected_nodes(subject) if call.is_writing() else []
+                fingerprint = code_fingerprint(Path(get_flags().PROJECT_DIR))
+                self.guard = Guard(self._cursor(), subject, selected, call.is_full_refresh(), fingerprint)
+                self.guard.start(call.whole_command(), _say)
+            elif step == "finish" and self.guard:
+                self.guard.finish(subject, _say)
+            elif step == "store" and not self.guard:
+                raise ConfigError(["dbt_project.yml: `on-run-start` must call {{ start_run() }}"])
+
+    def _cursor(self) -> DuckDBPyConnection:
+        """With the profile's settings, as dbt's own have them."""
+        cursor = self.held.enter_context(self.connection.cursor())
+        for name, value in ((self.creds and self.creds.settings) or {}).items():
+            cursor.execute(f"set {name} = ?", [value])
+        return cursor
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -70,8 +102,10 @@ class Plugin(BasePlugin):
             return
         except ConfigError as error:
             self.refusal = f"Nothing was imported. Mend the configuration:\n{error}"
+        except (CallError, OutdatedError) as error:
+            self.refusal = f"Nothing was changed. {error}"
         except (WarehouseError, OSError, duckdb.Error) as error:
-            self.refusal = f"The warehouse cannot be opened: {error}"
+            self.refusal = f"The warehouse cannot be {'used' if self.guard else 'opened'}: {error}"
             dbt_events.exit_for_attention()
         self.held.close()
         raise DbtRuntimeError(self.refusal)
@@ -101,7 +135,7 @@ def _project(connection: DuckDBPyConnection) -> Project:
 
 
 def _request() -> Request:
-    return Request.from_environment() or Request()
+    return Request("rebuild") if Plugin.is_dev else Request.from_environment() or Request()
 
 
 def _checked_memory_limit(limit: str) -> str:

@@ -30,3 +30,10 @@ class FileError(Exception):
 
 class WarehouseError(Exception):
     """The warehouse cannot be opened."""
+
+
+class OutdatedError(Exception):
+    """The project or its warehouse is of an earlier release."""
+
+    def __init__(self, finding: str) -> None:
+        super().__init__(f"{finding} Run `firstparty upgrade`.")

@@ -1,6 +1,7 @@
 """Text for the terminal, from the loaders and the commands alike."""
 
 import re
+from collections.abc import Sequence
 from datetime import datetime
 
 CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -13,6 +14,10 @@ def printable(text: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def some_of(names: Sequence[str], limit: int = 3) -> str:
+    return ", ".join(names[:limit]) + f" and {len(names) - limit:,} more" * (len(names) > limit)
 
 
 def ago(moment: datetime, now: datetime) -> str:

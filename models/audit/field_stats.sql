@@ -6,10 +6,10 @@ with entries as (
     select
         parts.file_id,
         records.record_id,
-        {{ unnest(list_concat(
+        explode({{ list_concat(
             each('id in contents.ids', struct_of(name='trim(id.id_type)', value='id.id_value')),
             each('entry in contents.fields', struct_of(name='entry.name', value='entry.value'))
-        )) }} as entry
+        ) }}) as entry
     from {{ ref('int_records') }} as records
     inner join {{ ref('stg_parts') }} as parts on records.part_id = parts.part_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key

@@ -21,9 +21,8 @@ unmatched as (
 
 without_consent as (
     select parts.file_id, count(*) as lines_without_consent
-    from {{ ref('int_withheld_records') }} as records
+    from {{ ref('required_consent') }} as records
     inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
-    where records.reason = 'without_consent'
     group by parts.file_id
 )
 

@@ -18,6 +18,7 @@ select
     status,
     case
         when status = 'cancelled' then 'It was told to stop, by Ctrl-C or SIGTERM.'
+        when status = 'partial' then 'Only some models were selected, and others are behind.'
         when status = 'failed' and finished_at is null then 'It was killed, or could not write to the warehouse.'
         when status = 'failed' then 'A model was not built. See logs/dbt.log.'
     end as message

@@ -3,7 +3,7 @@
 {{ config(materialized='view') }}
 
 with problems as (
-    select records.part_id, records.line_number, records.is_masked, {{ unnest('contents.problems') }} as problem
+    select records.part_id, records.line_number, records.is_masked, explode(contents.problems) as problem
     from {{ ref('int_records') }} as records
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
     where not records.is_accepted and not records.is_filtered

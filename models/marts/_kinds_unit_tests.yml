@@ -12,7 +12,7 @@ unit_tests:
     model: order_lines
     given:
       - *no_properties
-      - {input: ref('int_order_rows'), rows: [{<<: *row, content_key: *one}, {<<: *row, content_key: *one, is_latest: false}]}
+      - {input: ref('order_versions'), rows: [{<<: *row, content_key: *one}, {<<: *row, content_key: *one, is_latest: false}]}
       - input: ref('int_record_values')
         rows:
           - {<<: &line {content_key: *one, is_of_order_line: true}, line_place: 2, name: quantity, value: "3"}
@@ -32,7 +32,7 @@ unit_tests:
           - {feed: shop, order_id: A, line_total: 2}
           - {feed: shop, order_id: A, line_total: 3}
           - {feed: shop, order_id: B, line_total: 3}
-      - input: ref('int_order_rows')
+      - input: ref('order_versions')
         rows:
           - {<<: *row, record_id: 1, apply_order: 1, status: open, currency: EUR}
           - {<<: *row, record_id: 2, apply_order: 2, status: paid}
@@ -44,17 +44,14 @@ unit_tests:
     model: events
     given:
       - *no_properties
-      - *part
       - {input: ref('stg_feeds'), rows: [{feed: app, event_type: imported}]}
-      - input: ref('int_contents')
-        rows: [{content_key: *one, fields: "[{field: event_id, value: e1}]"}, {content_key: *two, fields: "[]"}]
-      - input: ref('int_records_in_force')
+      - input: ref('int_own_values')
         rows:
-          - {<<: &event {feed: app, kind: events, part_id: 1, profile_key: *ana}, content_key: *one, apply_order: 1}
-          - {<<: *event, content_key: *one, apply_order: 2, line_number: 2}
-          - {<<: *event, content_key: *one, apply_order: 3, line_number: 3, profile_key: *bo}
-          - {<<: *event, content_key: *two, apply_order: 4, line_number: 4}
-          - {<<: *event, content_key: *two, apply_order: 5, line_number: 5}
+          - {<<: &event {feed: app, kind: events, profile_id: ana}, event_id: e1, apply_order: 1}
+          - {<<: *event, event_id: e1, apply_order: 2, line_number: 2}
+          - {<<: *event, event_id: e1, apply_order: 3, line_number: 3, profile_id: bo}
+          - {<<: *event, apply_order: 4, line_number: 4}
+          - {<<: *event, apply_order: 5, line_number: 5}
     expect:
       rows: [{line_number: 2}, {line_number: 3}, {line_number: 4}, {line_number: 5}]
 
@@ -62,14 +59,10 @@ unit_tests:
     model: products
     given:
       - *no_properties
-      - input: ref('int_contents')
+      - input: ref('int_own_values')
         rows:
-          - {content_key: *one, fields: "[{field: name, value: Old}, {field: category, value: tea}]"}
-          - {content_key: *two, fields: "[{field: name, value: New}]"}
-      - input: ref('int_records_in_force')
-        rows:
-          - {kind: products, profile_key: *ana, content_key: *one, apply_order: 1}
-          - {kind: products, profile_key: *ana, content_key: *two, apply_order: 2}
+          - {kind: products, profile_key: *ana, name: Old, category: tea, apply_order: 1}
+          - {kind: products, profile_key: *ana, name: New, apply_order: 2}
     expect:
       rows: [{name: New, category: null}]
 

@@ -59,13 +59,11 @@ unit_tests:
   - name: two_equal_lines_are_two_transactions
     model: transactions
     given:
-      - {input: ref('int_imported_parts'), rows: [{part_id: 1}]}
       - {input: ref('int_properties'), rows: []}
-      - {input: ref('int_contents'), rows: [{content_key: *one, fields: "[{field: txn_price, value: '0.1'}]"}]}
-      - input: ref('int_records_in_force')
+      - input: ref('int_own_values')
         rows:
-          - {part_id: 1, line_number: 1, kind: transactions, content_key: *one}
-          - {part_id: 1, line_number: 2, kind: transactions, content_key: *one}
+          - {line_number: 1, kind: transactions, content_key: *one, txn_price: 0.1}
+          - {line_number: 2, kind: transactions, content_key: *one, txn_price: 0.1}
     expect:
       rows: [{line_number: 1, txn_price: 0.1}, {line_number: 2, txn_price: 0.1}]
 
@@ -91,12 +89,8 @@ unit_tests:
     model: device_attributes
     given:
       - *matches
-      - {input: ref('stg_feed_ids'), rows: [{id_type: kuid, is_device: true}]}
-      - {input: ref('stg_feeds'), rows: [{required_purpose: ads}]}
-      - input: ref('int_consent_answers')
-        rows:
-          - {device_id: opted_out, purpose: ads, is_granted: false}
-          - {device_id: own, purpose: not_required, is_granted: false}
+      - {input: ref('stg_id_types'), rows: [{id_type: kuid, is_device: true}]}
+      - {input: ref('int_opted_out_devices'), rows: [{device_id: opted_out}]}
       - input: ref('profile_identifiers')
         rows: [{profile_id: *ana, id_type: kuid, id_value: own}, {profile_id: *ana, id_type: kuid, id_value: opted_out}]
       - input: ref('int_looked_up_records')

@@ -5,6 +5,6 @@ select
     attributes.attribute as purpose,
     answers.is_granted,
     answers.changed_at
-from {{ ref('int_consent_answers') }} as answers
+from {{ ref('consent_answers') }} as answers
 inner join {{ ref('int_attributes') }} as attributes on answers.purpose = attributes.field
 where attributes.kind = 'consent' and answers.profile_key is not null

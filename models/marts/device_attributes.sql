@@ -9,16 +9,6 @@ with latest_matches as (
     qualify row_number() over (partition by device_id order by seen_at desc, apply_order desc) = 1
 ),
 
-device_types as (
-    select id_type from {{ ref('stg_feed_ids') }}
-    where is_device
-),
-
-opted_out as (
-    select device_id from {{ ref('int_consent_answers') }}
-    where not is_granted and purpose in (select feeds.required_purpose from {{ ref('stg_feeds') }} as feeds)
-),
-
 devices as (
     select latest_matches.device_id, cast(looked_up.profile_key as string) as profile_id
     from latest_matches
@@ -26,9 +16,10 @@ devices as (
 
     union
 
-    select id_value as device_id, profile_id
-    from {{ ref('profile_identifiers') }}
-    where id_type in (select id_type from device_types)
+    select ids.id_value as device_id, ids.profile_id
+    from {{ ref('profile_identifiers') }} as ids
+    inner join {{ ref('stg_id_types') }} as id_types on ids.id_type = id_types.id_type
+    where id_types.is_device
 )
 
 select
@@ -37,5 +28,5 @@ select
     attributes.attribute,
     attributes.value
 from devices
-anti join opted_out on devices.device_id = opted_out.device_id
+anti join {{ ref('int_opted_out_devices') }} as opted_out on devices.device_id = opted_out.device_id
 inner join {{ ref('profile_attributes') }} as attributes on devices.profile_id = attributes.profile_id

@@ -2,26 +2,19 @@
 
 with events as (
     select
-        cast(records.profile_key as string) as profile_id,
-        coalesce({{ value_of('contents.fields', 'event_type') }}, feeds.event_type) as event_type,
-        {{ value_of('contents.fields', 'event_id') }} as event_id,
-        coalesce(cast({{ value_of('contents.fields', 'event_at') }} as timestamp), parts.delivered_at) as event_at,
-        cast(coalesce(properties.properties, '{}') as {{ sql_type('json') }}) as properties,
-        records.feed,
-        parts.source_file,
-        records.line_number,
-        parts.archive_member,
-        records.record_id,
-        records.apply_order
-    from {{ ref('int_records_in_force') }} as records
-    inner join {{ ref('stg_feeds') }} as feeds on records.feed = feeds.feed
-    inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
-    inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
-    left join {{ ref('int_properties') }} as properties on records.content_key = properties.content_key
-    where records.kind = 'events'
+        lines.profile_id,
+        coalesce(lines.event_type, feeds.event_type) as event_type,
+        lines.event_id,
+        coalesce(lines.event_at, lines.delivered_at) as event_at,
+        {{ as_object('properties.properties') }} as properties,
+        lines.feed, lines.source_file, lines.line_number, lines.archive_member, lines.record_id, lines.apply_order
+    from {{ ref('int_own_values') }} as lines
+    inner join {{ ref('stg_feeds') }} as feeds on lines.feed = feeds.feed
+    left join {{ ref('int_properties') }} as properties on lines.content_key = properties.content_key
+    where lines.kind = 'events'
 )
 
-select * {{ exclude('apply_order') }}
+select profile_id, event_type, event_id, event_at, properties, feed, source_file, line_number, archive_member, record_id
 from events
 -- A later event of the same profile, type, id and time replaces the earlier. One without an id replaces nothing.
 qualify

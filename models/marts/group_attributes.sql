@@ -1,13 +1,14 @@
 -- One row per group, attribute and value. A group's lines are folded just as a profile's are.
 
 with group_ids as (
-    select distinct user_key, {{ item_at('ids', 1) }}.id_value as group_id
-    from {{ ref('int_imported_records') }}
-    where kind = 'groups' and is_accepted
+    select distinct user_key, try_element_at(ids, 1).id_value as group_id
+    from {{ ref('int_records') }} as records
+    inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
+    where parts.kind = 'groups' and records.is_accepted
 ),
 
 entries as (
-    select profile_key, {{ unnest('fields') }} as entry
+    select profile_key, explode(fields) as entry
     from {{ ref('int_profile_fields') }}
     where kind = 'groups'
 )

@@ -28,8 +28,8 @@ select
     lines.quantity,
     lines.unit_price,
     coalesce(lines.line_total, {{ amount(try_multiply('lines.quantity', 'lines.unit_price')) }}) as line_total,
-    cast(coalesce(properties.properties, '{}') as {{ sql_type('json') }}) as properties
-from {{ ref('int_order_rows') }} as order_rows
+    {{ as_object('properties.properties') }} as properties
+from {{ ref('order_versions') }} as order_rows
 inner join lines on order_rows.content_key = lines.content_key
 left join {{ ref('int_properties') }} as properties
     on lines.content_key = properties.content_key and lines.line_place = properties.line_place

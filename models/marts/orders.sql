@@ -9,7 +9,7 @@ with orders as (
         max_by(total, apply_order) filter (where total is not null) as total,
         max_by(currency, apply_order) filter (where currency is not null) as currency,
         max_by(status, apply_order) filter (where status is not null) as status
-    from {{ ref('int_order_rows') }}
+    from {{ ref('order_versions') }}
     where is_latest
     group by feed, order_id
 ),
@@ -27,14 +27,14 @@ select
     coalesce(orders.total, {{ amount('line_sums.total') }}) as total,
     orders.currency,
     orders.status,
-    cast(coalesce(properties.properties, '{}') as {{ sql_type('json') }}) as properties,
+    {{ as_object('properties.properties') }} as properties,
     orders.feed,
     parts.source_file,
     last_rows.line_number,
     parts.archive_member,
     orders.record_id
 from orders
-inner join {{ ref('int_order_rows') }} as last_rows on orders.record_id = last_rows.record_id
+inner join {{ ref('order_versions') }} as last_rows on orders.record_id = last_rows.record_id
 inner join {{ ref('int_imported_parts') }} as parts on last_rows.part_id = parts.part_id
 left join line_sums on orders.feed = line_sums.feed and orders.order_id = line_sums.order_id
 left join {{ ref('int_properties') }} as properties

@@ -1,7 +1,7 @@
 -- One row per profile, page attribute and value. Values only accumulate.
 
 with entries as (
-    select records.profile_key, records.record_id, parts.delivery_date, {{ unnest('contents.fields') }} as entry
+    select records.profile_key, records.record_id, parts.delivery_date, explode(contents.fields) as entry
     from {{ ref('int_records_in_force') }} as records
     inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key

@@ -3,7 +3,7 @@
 {{ config(materialized='view') }}
 
 with entries as (
-    select cast(profile_key as string) as profile_id, {{ unnest('fields') }} as entry
+    select cast(profile_key as string) as profile_id, explode(fields) as entry
     from {{ ref('int_profile_fields') }}
     where kind = 'users'
 )
@@ -14,5 +14,5 @@ select
     entries.entry.value,
     entries.entry.value_type
 from entries
-inner join {{ ref('int_attributes') }} as attributes on entries.entry.field = attributes.field
-where attributes.kind = 'users' and entries.entry.value is not null
+inner join {{ ref('int_profile_columns') }} as attributes on entries.entry.field = attributes.field
+where entries.entry.value is not null

@@ -1,7 +1,5 @@
 -- One row per id of a listed profile. A profile is listed while at least one of its records is in force.
 
-{{ config(materialized='view') }}
-
 select
     cast(ids.profile_key as string) as profile_id,
     ids.id_type,

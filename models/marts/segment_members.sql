@@ -11,7 +11,7 @@ lines as (
     select
         records.record_id,
         parts.delivery_position,
-        {{ unnest(segments_of('contents.fields', 'parts.segment')) }} as segment
+        explode({{ segments_of('contents.fields', 'parts.segment') }}) as segment
     from {{ ref('int_imported_records') }} as records
     inner join parts on records.part_id = parts.part_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key

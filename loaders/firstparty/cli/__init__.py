@@ -19,10 +19,12 @@ from firstparty.cli.run import run
 from firstparty.cli.status import status
 from firstparty.cli.suggest import suggest
 from firstparty.cli.targets import with_target
+from firstparty.cli.upgrade import upgrade
 from firstparty.cli.upload import upload
 from firstparty.cli.watch import watch
-from firstparty.errors import CallError, ConfigError, WarehouseError
+from firstparty.errors import CallError, ConfigError, OutdatedError, WarehouseError
 from firstparty.output import print_error
+from firstparty.release import RELEASE
 
 
 class Commands(click.Group):
@@ -32,7 +34,7 @@ class Commands(click.Group):
         except ConfigError as error:
             print_error("Nothing was imported. " * (not _only_reads(ctx)) + "Mend the configuration:", str(error))
             ctx.exit(2)
-        except CallError as error:
+        except (CallError, OutdatedError) as error:
             print_error("It cannot be shown:" if _only_reads(ctx) else "Nothing was changed.", str(error))
             ctx.exit(2)
         except WarehouseError as error:
@@ -48,14 +50,14 @@ def _only_reads(ctx: click.Context) -> bool:
     return any(command.name == ctx.invoked_subcommand for command in READING)
 
 
-STARTING = [init, suggest, carry_over]
+STARTING = [init, suggest, upgrade, carry_over]
 IMPORTING = [run, watch, upload, check]
 CHANGING = [approve, retract, reload, erase]
 READING = [status, report, query, explain, lineage, docs]
 
 
 @click.group(cls=Commands, commands=[*STARTING, *map(with_target, [*IMPORTING, *CHANGING, *READING])])
-@click.version_option(package_name="firstparty")
+@click.version_option(RELEASE, prog_name="firstparty")
 def main() -> None:
     """Turn dropped customer files into profiles.
 

@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 import textwrap
 import time
 from collections.abc import Mapping, Sequence
@@ -23,13 +24,13 @@ from firstparty.summary.reading import SUMMARY_EVENT, TROUBLE_EVENT
 from firstparty.terminal import printable
 from firstparty.warehouse.scratch import remove_abandoned
 
-# dbt makes millions of objects that live until it ends, and looking for garbage among them takes a tenth of its time.
-DBT = [sys.executable, "-P", "-c", "import gc; gc.set_threshold(200_000); from dbt.cli.main import cli; cli()"]
+DBT = [sys.executable, "-P", "-m", "firstparty.dbt_main"]
 # These test the models rather than the day's files, so they are left to a plain `dbt build`.
 TESTS_OF_THE_CODE = ["test_type:unit", "test_name:one_row_per"]
 DEFAULTS = {"DBT_LOG_LEVEL_FILE": "info"}  # logging every statement takes a second
 LOADER_PREFIX = "firstparty adapter: "
 DBT_HEADING = re.compile(r"(?m)^ *(Encountered an error:|(\S+: )?(Database|Runtime) Error|Python model failed:)\n")
+TIME_OF_DAY = re.compile(r"(?m)^(?:\x1b\[0m)?\d\d:\d\d:\d\d +")
 JAVA_FRAME = re.compile(r"(?m)^\s+(at \S+\(.*\)|\.\.\. \d+ more)$\n?")
 SECONDS_BETWEEN_LOG_LINES = 10
 SECONDS_TO_STOP = 5
@@ -54,7 +55,7 @@ def run_build(
 ) -> Build:
     command = [*DBT, "build", "--log-format", "json", "--log-level", "info", "--no-use-colors", "--no-quiet"]
     command += ["--project-dir", str(folder), "--profiles-dir", str(folder), "--exclude", *TESTS_OF_THE_CODE]
-    command += arguments
+    command += ["--target", "local", *arguments]  # The last --target counts.
     if request.is_dry:  # With a folder of its own, neither target makes dbt parse the other again.
         command += ["--target", "dry_run", "--target-path", "target/dry_run"]
     environment = DEFAULTS | dict(os.environ) | request.as_environment() | dict(variables)
@@ -86,13 +87,25 @@ def run_build(
 def run_quietly(folder: Path, doing: str, *arguments: str, variables: Mapping[str, str] = {}) -> None:
     """A dbt command that builds nothing."""
     print_progress(doing)
-    command = [*DBT, *arguments, "--quiet", "--no-use-colors", "--target-path", "target"]
-    command += ["--project-dir", str(folder), "--profiles-dir", str(folder)]
-    environment = DEFAULTS | dict(os.environ) | {"FIRSTPARTY_WAREHOUSE": str(warehouse_path())} | dict(variables)
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, errors="replace")
+    done = _call(folder, [*arguments, "--target-path", "target"], variables)
     if done.returncode:
         print_error(f"{doing} failed:", done.stdout + done.stderr)
         raise SystemExit(done.returncode)
+
+
+def parse_error(folder: Path) -> str | None:
+    """It leaves dbt's files alone, which a build may be using."""
+    with tempfile.TemporaryDirectory() as scratch:
+        done = _call(folder, ["parse", "--no-write-json", "--target-path", scratch, "--log-path", scratch], {})
+    said = DBT_HEADING.sub("", TIME_OF_DAY.sub("", done.stdout + done.stderr))
+    return " ".join(said.split()) if done.returncode else None
+
+
+def _call(folder: Path, arguments: list[str], variables: Mapping[str, str]) -> subprocess.CompletedProcess[str]:
+    command = [*DBT, *arguments, "--target", "local", "--quiet", "--no-use-colors"]
+    command += ["--project-dir", str(folder), "--profiles-dir", str(folder)]
+    environment = DEFAULTS | dict(os.environ) | {"FIRSTPARTY_WAREHOUSE": str(warehouse_path())} | dict(variables)
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, errors="replace")
 
 
 def _read_log(process: subprocess.Popen[str], build: Build, display: "Display") -> None:

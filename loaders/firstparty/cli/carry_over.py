@@ -2,11 +2,10 @@
 
 import click
 
-from firstparty.cli.places import built_warehouse
+from firstparty.cli.places import built_warehouse, refuse_older_format
 from firstparty.errors import CallError
 from firstparty.output import console, print_progress
 from firstparty.terminal import counted
-from firstparty.warehouse import raw_format
 from firstparty.warehouse.opening import fetch
 
 CONTENTS = """
@@ -27,8 +26,7 @@ def carry_over() -> None:
 
     lake = Lake.named()
     with built_warehouse() as connection:
-        if raw_format.version(connection) < raw_format.WITH_LINKS_AND_ERASURE:
-            raise CallError(f"The warehouse is in an older format. {raw_format.UPGRADING}")
+        refuse_older_format(connection)
         [contents] = fetch(connection, CONTENTS)
         if contents["has_erased"]:
             raise CallError(

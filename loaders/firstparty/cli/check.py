@@ -28,7 +28,7 @@ def check(feed: str, paths: tuple[Path, ...], report: Path | None, as_json: bool
     it lies in if that is named as a date, and else to today's. Linked files are found beside them.
     """
     request = Request("check", [feed], is_dry=True, report=str(report) if report else None)
-    project = checked_project(request)
+    project = checked_project(request, migrates=True)
     settings = project.feeds[feed]
     files = main_files(settings, [*dict.fromkeys(path.absolute() for path in paths)])
     if not files:

@@ -6,19 +6,22 @@ from contextlib import contextmanager
 
 import click
 
+from firstparty.building import record
 from firstparty.cli.options import json_option
 from firstparty.cli.places import built_warehouse, checked_project, warehouse_path
 from firstparty.cli.run import whole_build
+from firstparty.config.project import Project
+from firstparty.landing import raw
 from firstparty.output import console, print_error, print_progress, to_json
-from firstparty.people.finding import erased_at, ids_of_person, typed_id
+from firstparty.people.finding import checked_id_type, erased_at, ids_of_person
 from firstparty.people.receipt import print_receipt
 from firstparty.people.scanning import scan
 from firstparty.report.writing import remove_reports
 from firstparty.request import Request
 from firstparty.summary.printing import print_troubles
 from firstparty.summary.reading import erased_lines
-from firstparty.warehouse import compacting
-from firstparty.warehouse.opening import fetch, has_table
+from firstparty.warehouse import compacting, dev_copy
+from firstparty.warehouse.opening import fetch
 
 UNDECLARED_FEEDS = "select distinct feed from raw.files anti join staging.stg_feeds using (feed) order by feed"
 LAST_STATUS = "select max_by(status, run_id) from raw.runs"
@@ -36,19 +39,23 @@ def erase(id_type: str, value: str, as_json: bool) -> None:
     `firstparty explain TYPE VALUE` shows beforehand who that is.
     """
     project = checked_project(Request("erase"))
-    given = typed_id(project, id_type, value)
-    if not _is_settled():  # The person's other ids are read from the tables.
+    id_type = checked_id_type(project, id_type, value)
+    if not _is_settled(project):  # The id is cleaned, and the person's others are found, by what has been built.
         with _on_failure("Nobody was erased. Mend the build, and erase again."):
             whole_build(project, Request("rebuild"))
     with built_warehouse() as connection:
-        ids, earlier_at = ids_of_person(connection, given), erased_at(connection, given)
+        ids = ids_of_person(connection, id_type, value)
+        earlier_at = erased_at(connection, ids[0])
         print_progress("Searching every table")
         before = scan(connection, ids)
 
     remove_reports(project.folder)
+    if (copy := project.folder / dev_copy.NAME).exists() and not copy.samefile(warehouse_path()):
+        print_progress(f"Deleting {copy.name}. The next build on the target dev takes a new copy.")
+        dev_copy.remove(copy)
     with _on_failure("The erasure is not finished. Mend the build, and erase again."):
-        build, summary = whole_build(project, Request("erase", id_type=given.id_type, id_value=given.id_value))
-        if not _is_settled():
+        build, summary = whole_build(project, Request("erase", id_type=id_type, id_value=value))
+        if not _is_settled(project):
             build, _ = whole_build(project, Request("rebuild"))
 
     with built_warehouse() as connection:
@@ -57,7 +64,7 @@ def erase(id_type: str, value: str, as_json: bool) -> None:
         receipt = {
             "warehouse": str(warehouse_path()),
             "run_id": summary["run_id"],
-            "erased_at": erased_at(connection, given),
+            "erased_at": erased_at(connection, ids[0]),
             "was_erased_before": earlier_at is not None,
             "ids": Counter(one.id_type for one in ids if one.profile_key),
             "lines": erased_lines(connection, summary["run_id"]),
@@ -89,10 +96,11 @@ def _on_failure(message: str) -> Iterator[None]:
         raise
 
 
-def _is_settled() -> bool:
+def _is_settled(project: Project) -> bool:
     with built_warehouse() as connection:
         return (
-            has_table(connection, "intermediate", "int_erasures")
+            not raw.is_edited_since(connection, project)
+            and not record.behind(connection)
             and connection.execute(LAST_STATUS).fetchall() == [("completed",)]
             and not compacting.needs_another_build(connection)
         )

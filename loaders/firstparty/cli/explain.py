@@ -7,7 +7,7 @@ from firstparty.cli.places import built_warehouse, checked_project
 from firstparty.config.seeds import YES
 from firstparty.output import console, to_json
 from firstparty.people import explaining
-from firstparty.people.finding import typed_id
+from firstparty.people.finding import checked_id_type
 from firstparty.people.printing import print_explanation
 from firstparty.request import Request
 
@@ -22,9 +22,9 @@ def explain(id_type: str, value: str, as_json: bool) -> None:
     TYPE is an id type in seeds/id_types.csv, such as customer_id or email.
     """
     project = checked_project(Request("explain"))
-    given = typed_id(project, id_type, value)
+    id_type = checked_id_type(project, id_type, value)
     with built_warehouse() as connection:
-        person = explaining.explain(connection, given, project.id_types[given.id_type].is_device in YES)
+        person = explaining.explain(connection, id_type, value, project.id_types[id_type].is_device in YES)
     if as_json:
         click.echo(to_json(person, indent=2))
     else:

@@ -8,16 +8,14 @@ from pathlib import Path
 import click
 import duckdb
 
-from firstparty.cli.targets import is_on_spark
+from firstparty.cli.targets import is_on_spark, target
 from firstparty.config.project import Project, load_project
-from firstparty.errors import ConfigError
+from firstparty.errors import OutdatedError
 from firstparty.landing import decisions, raw
 from firstparty.output import print_progress
 from firstparty.request import Request
-from firstparty.warehouse import raw_format
+from firstparty.warehouse import dev_copy, raw_format
 from firstparty.warehouse.opening import connect_to_read
-
-OF_PEOPLE = ("erase", "explain")
 
 
 def project_folder() -> Path:
@@ -29,15 +27,17 @@ def project_folder() -> Path:
 
 
 def warehouse_path() -> Path:
+    if target() == "dev":
+        return project_folder() / dev_copy.NAME
     return Path(os.environ.get("FIRSTPARTY_WAREHOUSE") or project_folder() / "warehouse.duckdb").absolute()
 
 
 def open_warehouse(waits: bool = True) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
     """To read. Before the first run, an empty database stands in for it."""
     if is_on_spark():
-        from firstparty.cli.spark import open_lake  # Its imports would slow every command.
+        from firstparty.lake.reading import open_lake  # Its imports would slow every command.
 
-        return open_lake()
+        return open_lake(print_progress)
     path = warehouse_path()
     connection = connect_to_read(path, print_progress if waits else None) if path.exists() else duckdb.connect()
     raw_format.refuse_newer(connection)
@@ -47,23 +47,27 @@ def open_warehouse(waits: bool = True) -> AbstractContextManager[duckdb.DuckDBPy
 @contextmanager
 def built_warehouse() -> Iterator[duckdb.DuckDBPyConnection]:
     if not is_on_spark() and not warehouse_path().exists():
-        raise click.UsageError(f"There is no warehouse at {warehouse_path()} yet. `firstparty run` builds it.")
+        command = "dbt build --target dev" if target() == "dev" else "firstparty run"
+        raise click.UsageError(f"There is no warehouse at {warehouse_path()} yet. `{command}` builds it.")
     with open_warehouse() as connection:
         if is_on_spark() and not raw_format.version(connection):
             raise click.UsageError("Nothing has landed in the lake yet. Run `firstparty run --target spark`.")
         yield connection
 
 
-def checked_project(request: Request) -> Project:
+def refuse_older_format(connection: duckdb.DuckDBPyConnection) -> None:
+    if 0 < (found := raw_format.version(connection)) < raw_format.LATEST:
+        raise OutdatedError(f"The warehouse is in format {found}, which is of an earlier release.")
+
+
+def checked_project(request: Request, migrates: bool = False) -> Project:
     """Refuses a wrong call or configuration at once, rather than after dbt has started."""
     folder = project_folder()
     with open_warehouse() as connection:
         project = load_project(folder, raw.known_feeds(connection))
-        raw_format.refuse_newer(connection, project.raw_format)
+        if not migrates:
+            refuse_older_format(connection)
         project.feeds_for(request)
-        needed_format = raw_format.WITH_DECISIONS if request.is_dry or request.command != "run" else 1
-        if project.raw_format < (raw_format.WITH_LINKS_AND_ERASURE if request.command in OF_PEOPLE else needed_format):
-            raise ConfigError([f"The project's models are of a release without this command. {raw_format.UPGRADING}"])
         if request.command in ("approve", "retract", "reload"):
             decisions.choose(connection, request)
     return project

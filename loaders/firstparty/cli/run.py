@@ -45,7 +45,7 @@ def run(
     request = Request(
         "run", [*feeds], is_dry, all_files, _past_feeds() if all_files else [], str(report) if report else None
     )
-    carry_out(checked_project(request), request, as_json, renames and not is_dry)
+    carry_out(checked_project(request, migrates=True), request, as_json, renames and not is_dry)
 
 
 def _past_feeds() -> list[str]:

@@ -1,16 +1,15 @@
-"""The commands' two ways to a lake: reading it, and a build."""
+"""A build on a lake."""
 
 import json
 import os
 import shutil
 import signal
-from collections.abc import Iterator
-from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
 import duckdb
 
+from firstparty.building.record import Built, as_table
 from firstparty.cli.build import Build, Display, run_build, run_quietly
 from firstparty.config.project import Project
 from firstparty.errors import ConfigError
@@ -22,25 +21,13 @@ from firstparty.landing import raw
 from firstparty.output import print_progress
 from firstparty.request import Request
 from firstparty.summary.reading import file_states, read_summary
-from firstparty.warehouse.raw_format import UPGRADING
 
 TARGET_PATH = "target/spark"
 
 
-@contextmanager
-def open_lake() -> Iterator[duckdb.DuckDBPyConnection]:
-    """To read. Before the first run, an empty database stands in for it."""
-    lake = Lake.named()
-    if not lake.s3 and not Path(lake.root).exists():
-        yield duckdb.connect()
-        return
-    with locked(lake, print_progress), reading.connect_to_read(lake) as connection:
-        yield connection.execute("begin transaction read only")
-
-
 def run_on_spark(project: Project, request: Request) -> Build:
     """The loaders run here, because dbt-spark has no place for them, and then dbt does."""
-    _check_installation(project.folder)
+    _check_installation()
     lake, results = Lake.named(), project.folder / TARGET_PATH / "run_results.json"
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -59,8 +46,12 @@ def run_on_spark(project: Project, request: Request) -> Build:
                 models = {status for node, status in statuses.items() if node.startswith("model.")}
                 is_whole = models == {"success"} and "error" not in statuses.values() and not build.is_cancelled
                 run.status = "completed" if is_whole else "cancelled" if build.is_cancelled else "failed"
-            if is_whole:
                 failed_tests = [node.split(".")[2] for node, status in statuses.items() if status == "fail"]
+                if is_whole:
+                    work.publish_table(
+                        lake, "builds/nodes", as_table(Built(one, one, "failed") for one in failed_tests)
+                    )
+            if is_whole:
                 with reading.connect(lake) as connection:
                     build.summary = read_summary(connection, earlier_states, failed_tests, False, request.command)
     except KeyboardInterrupt:
@@ -76,13 +67,11 @@ def _hand_over_seeds(run: LakeRun, folder: Path) -> None:
     database = run.scratch / "seed_tables.duckdb"
     request = Request(past_feeds=sorted(raw.known_feeds(run.connection)))
     variables = request.as_environment() | {"FIRSTPARTY_WAREHOUSE": str(database)}
-    run_quietly(folder, "Reading the seeds", "seed", "--target", "local", variables=variables)
+    run_quietly(folder, "Reading the seeds", "seed", variables=variables)
     work.hand_over_tables(run.lake, database)
 
 
-def _check_installation(folder: Path) -> None:
-    if not (folder / "macros/engine/spark").is_dir():
-        raise ConfigError([f"The project's models are of a release without the target spark. {UPGRADING}"])
+def _check_installation() -> None:
     if not (find_spec("pyspark") and find_spec("dbt.adapters.spark")):
         raise ConfigError(["The target spark needs an extra: pip install 'firstparty[spark]'"])
     if not shutil.which("java", path=f"{home}/bin" if (home := os.environ.get("JAVA_HOME")) else None):

@@ -9,27 +9,33 @@ from firstparty.output import console
 
 VARIABLE = "FIRSTPARTY_TARGET"
 ON_SPARK = ("run", "query", "status", "approve", "retract")
+ON_DEV = ("query", "explain", "lineage", "report")
 
 
 def with_target(command: click.Command) -> click.Command:
-    description = "The engine." if command.name in ON_SPARK else "The engine. This command does not work on spark yet."
+    others = ["dev, which `dbt build --target dev` keeps"] * (command.name in ON_DEV)
+    others += ["spark"] * (command.name in ON_SPARK)
     option = click.option(
         "--target",
-        type=click.Choice(["local", "spark"], case_sensitive=False),
+        type=click.Choice(["local", "dev", "spark"], case_sensitive=False),
         default="local",
         envvar=VARIABLE,
         show_envvar=True,
         is_eager=True,
         expose_value=False,
         callback=_choose,
-        help=description,
+        help=f"Besides local: {', or '.join(others)}." if others else "This command works only on local.",
     )
     return option(command)
 
 
-def is_on_spark() -> bool:
+def target() -> str:
     context = click.get_current_context(silent=True)
-    return bool(context and context.meta.get(VARIABLE) == "spark")
+    return str(context.meta.get(VARIABLE, "local")) if context else "local"
+
+
+def is_on_spark() -> bool:
+    return target() == "spark"
 
 
 def refuse_on_spark(what: str) -> None:
@@ -43,7 +49,11 @@ def print_target_hint(needs_attention: Sized) -> None:
         console().print(f"Add --target spark to these commands, or set {VARIABLE}=spark.")
 
 
-def _choose(context: click.Context, _: click.Parameter, target: str) -> None:
-    context.meta[VARIABLE] = target
+def _choose(context: click.Context, _: click.Parameter, chosen: str) -> None:
+    context.meta[VARIABLE] = chosen
     if context.command.name not in ON_SPARK:
         refuse_on_spark(f"`firstparty {context.command.name}`")
+    if chosen == "dev" and context.command.name not in ON_DEV:
+        raise click.UsageError(
+            f"`dbt build --target dev` builds the target dev, and these read it: {', '.join(ON_DEV)}."
+        )

@@ -15,10 +15,10 @@ from firstparty.cli.places import checked_project, open_warehouse, warehouse_pat
 from firstparty.cli.run import Cancelled, carry_out
 from firstparty.clock import utc_now
 from firstparty.config.feeds_file import choose_feeds, read_feeds
-from firstparty.errors import ConfigError, WarehouseError
+from firstparty.errors import ConfigError, OutdatedError, WarehouseError
 from firstparty.output import print_progress
 from firstparty.request import Request
-from firstparty.watching.news import Lookout, Memory, News
+from firstparty.watching.news import Lookout, Memory, News, is_behind
 from firstparty.watching.timetable import Timetable
 
 SECONDS_TO_GATHER = 3  # Checks that end so soon after they start share a run.
@@ -33,13 +33,16 @@ class Watcher:
         self.remarks: dict[str, list[str]] = defaultdict(list)  # by feed
         self.memory: dict[str, Memory] = defaultdict(Memory)
         self.checks: dict[str, Future[News]] = {}
+        self.catches_up_at = utc_now()
 
     def step(self) -> None:
         try:
             self._follow_edits()
             if not self.is_paused and (reasons := self._reasons_to_run(self.timetable.take_due(utc_now()))):
                 self._run(reasons)
-        except (ConfigError, WarehouseError, OSError, duckdb.Error, click.UsageError) as error:
+            elif not self.is_paused and self.catches_up_at <= utc_now():
+                self._catch_up()
+        except (ConfigError, OutdatedError, WarehouseError, OSError, duckdb.Error, click.UsageError) as error:
             for line in f"Nothing ran. {error}".splitlines():
                 log(line)
 
@@ -101,18 +104,32 @@ class Watcher:
             log(f"{name}: Nothing is in the way any more.")
         self.remarks[name] = remarks
 
+    def _catch_up(self) -> None:
+        self.catches_up_at = utc_now() + self.timetable.every
+        try:
+            with open_warehouse(waits=False) as connection:
+                is_due = is_behind(connection)
+        except WarehouseError:  # Another command has it.
+            return
+        if is_due:
+            log("Building, because the results are behind.")
+            self._build(Request("rebuild"))
+
     def _run(self, reasons: dict[str, str]) -> None:
         for name, reason in reasons.items():
             log(f"{name}: Running, because {reason}.")
-        request = Request("run", [*reasons])
+        self._build(Request("run", [*reasons]))
+        for name in self.timetable.skip_passed([*reasons], utc_now()):
+            log(f"{name}: Its time came during its run, and is skipped.")
+
+    def _build(self, request: Request) -> None:
         try:
             carry_out(checked_project(request), request, as_json=False, renames=self.renames)
         except Cancelled:
             raise
         except SystemExit as ending:
             log(f"The run ended with status {ending.code}.")
-        for name in self.timetable.skip_passed([*reasons], utc_now()):
-            log(f"{name}: Its time came during its run, and is skipped.")
+        self.catches_up_at = utc_now() + self.timetable.every
 
 
 def log(message: str) -> None:

@@ -36,8 +36,18 @@ Strategy = Annotated[str, one_of("set", "set_or_clear", "set_if_empty", "add", "
 DateFormat = Annotated[str, AfterValidator(check_date_format)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
-FIRST_KINDS = ("users", "pages", "transactions", "user_matches")
-KINDS = (*FIRST_KINDS, "events", "orders", "products", "groups", "segments", "consent")
+KINDS = (
+    "users",
+    "pages",
+    "transactions",
+    "user_matches",
+    "events",
+    "orders",
+    "products",
+    "groups",
+    "segments",
+    "consent",
+)
 KINDS_WITHOUT_IDS = ("products", "groups")
 KINDS_BY_MODE = {
     "incremental": KINDS,

@@ -1,13 +1,12 @@
 """A project's whole configuration, with the names that one file uses from another checked."""
 
 import hashlib
+import os
 from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import yaml
-
-from firstparty.config.feeds import FIRST_KINDS, Feed
+from firstparty.config.feeds import Feed
 from firstparty.config.feeds_file import choose_feeds, read_feeds
 from firstparty.config.problems import unknown
 from firstparty.config.processors import processor_problems
@@ -22,12 +21,19 @@ from firstparty.config.seeds import (
     read_seed,
 )
 from firstparty.errors import ConfigError
+from firstparty.release import refuse_outdated
 from firstparty.request import Request
-from firstparty.warehouse.raw_format import UPGRADING, WITH_LINKS_AND_ERASURE
 
-# The SQL that turns lines into values. When it is edited, what it made is made again.
-DERIVING_FOLDERS = ("macros", "models/staging", "models/intermediate")
-RAW_DESCRIPTION = "models/landing/_landing.yml"
+# What dbt parses.
+CODE = (
+    "dbt_project.yml",
+    "profiles.yml",
+    "models/**/*",
+    "macros/**/*",
+    "seeds/**/*",
+    "snapshots/**/*",
+    "tests/**/*.sql",
+)
 
 
 @dataclass(frozen=True)
@@ -35,27 +41,27 @@ class Project:
     folder: Path
     feeds: dict[str, Feed]
     id_types: dict[str, IdType]
-    raw_format: int  # which its models read
 
     def feeds_for(self, request: Request) -> dict[str, Feed]:
         return choose_feeds(self.feeds, request)
 
-    def code_fingerprint(self) -> str:
-        paths = sorted(path for name in DERIVING_FOLDERS for path in (self.folder / name).rglob("*.sql"))
-        return hashlib.sha256(b"\0".join(path.read_bytes() for path in paths)).hexdigest()
+
+def code_fingerprint(folder: Path) -> str:
+    paths = sorted(path for pattern in CODE for path in folder.glob(pattern) if path.is_file())
+    pieces = (piece for path in paths for piece in (os.fsencode(path.relative_to(folder)), path.read_bytes()))
+    return hashlib.sha256(b"\0".join(pieces)).hexdigest()
 
 
 def load_project(folder: Path, past_feeds: Collection[str] = ()) -> Project:
     """`past_feeds` are those that the warehouse knows: their rules may stay after they leave feeds.yml."""
+    refuse_outdated(folder)
     feeds = read_feeds(folder / "feeds.yml")
     rules = read_seed(folder, "field_rules", FieldRule)
     mappings = read_seed(folder, "value_mappings", ValueMapping)
     id_types = read_seed(folder, "id_types", IdType)
     attributes = read_seed(folder, "attribute_settings", AttributeSetting)
     read_seed(folder, "blocked_ids", BlockedId)
-    raw_format = _raw_format(folder)
-    is_current = raw_format >= WITH_LINKS_AND_ERASURE
-    event_specs = read_seed(folder, "event_specs", EventSpec) if is_current else {}
+    event_specs = read_seed(folder, "event_specs", EventSpec)
 
     rules = {place: rule for place, rule in rules.items() if rule.feed in feeds or rule.feed not in past_feeds}
     writing_rules = {place: rule for place, rule in rules.items() if rule.action != "delete"}
@@ -68,29 +74,11 @@ def load_project(folder: Path, past_feeds: Collection[str] = ()) -> Project:
         *_clashes(id_types, lambda row: row.rank, "rank"),
         *_clashes(attributes, lambda row: row.attribute.lower(), "attribute"),
         *_clashes(event_specs, lambda row: (row.event_type.lower(), row.field.lower()), "event_type and field"),
-        *(processor_problems(folder, [*feeds, *past_feeds]) if is_current else _beyond_older_models(feeds)),
+        *processor_problems(folder, [*feeds, *past_feeds]),
     ]
     if problems:
         raise ConfigError(problems)
-    return Project(folder, feeds, {row.id_type: row for row in id_types.values()}, raw_format)
-
-
-def _raw_format(folder: Path) -> int:
-    try:
-        sources = yaml.safe_load((folder / RAW_DESCRIPTION).read_bytes())["sources"]
-        [raw] = [source for source in sources if source["name"] == "raw"]
-        return int(raw.get("config", {}).get("meta", {}).get("format_version", 1))
-    except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError):
-        raise ConfigError([f"{RAW_DESCRIPTION}: must be YAML that declares the source `raw`"]) from None
-
-
-def _beyond_older_models(feeds: dict[str, Feed]) -> Iterator[str]:
-    """They would pass over these settings, and import what must stay out."""
-    for name, feed in feeds.items():
-        used = [f"kind: {feed.kind}"] * (feed.kind not in FIRST_KINDS) + ["pii"] * (feed.pii == "reject")
-        used += [setting for setting in ("links", "requires_consent", "retention_days") if getattr(feed, setting)]
-        for setting in used:
-            yield f"feeds.yml, feed {name}: the project's models are of a release without `{setting}`. {UPGRADING}"
+    return Project(folder, feeds, {row.id_type: row for row in id_types.values()})
 
 
 def _unknown_id_types(feeds: dict[str, Feed], id_types: list[str]) -> Iterator[str]:

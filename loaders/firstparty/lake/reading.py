@@ -1,6 +1,8 @@
 """Shows a lake as a DuckDB database, so that commands read it as they do a warehouse."""
 
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import duckdb
 import pyarrow as pa
@@ -9,6 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from firstparty.lake import commits
 from firstparty.lake.lake import Lake
+from firstparty.lake.locking import locked
 from firstparty.lake.work import WORK, WRITTEN_WHOLE
 from firstparty.warehouse.opening import quoted
 
@@ -34,6 +37,17 @@ def connect_to_read(lake: Lake) -> DuckDBPyConnection:
         connection.execute("drop table raw.lines")
         _show(connection, "raw", "lines", commits.landed_lines(lake))
     return connection
+
+
+@contextmanager
+def open_lake(say: Callable[[str], None]) -> Iterator[DuckDBPyConnection]:
+    """To read, under its lock. Before the first run, an empty database stands in for it."""
+    lake = Lake.named()
+    if not lake.s3 and not Path(lake.root).exists():
+        yield duckdb.connect()
+        return
+    with locked(lake, say), connect_to_read(lake) as connection:
+        yield connection.execute("begin transaction read only")
 
 
 def _show(connection: DuckDBPyConnection, schema: str, table: str, files: ds.Dataset) -> None:

@@ -1,6 +1,6 @@
 """The folder that lasts for a run: what Spark is handed, and the results as it writes them.
 
-macros/engine/spark/ is the other side.
+macros/core/engine/spark/ is the other side.
 """
 
 from pathlib import Path
@@ -40,3 +40,9 @@ def publish(lake: Lake) -> None:
                 lake.files.create_dir(place)
                 for name in [*lake.names_in(written), WRITTEN_WHOLE]:
                     lake.files.move(f"{written}/{name}", f"{place}/{name}")
+
+
+def publish_table(lake: Lake, place: str, rows: pa.Table) -> None:
+    lake.files.create_dir(place)
+    pq.write_table(rows, f"{place}/rows.parquet", filesystem=lake.files)
+    lake.files.open_output_stream(f"{place}/{WRITTEN_WHOLE}").close()

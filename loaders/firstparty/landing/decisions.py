@@ -117,7 +117,7 @@ def _versions(connection: DuckDBPyConnection, feed: str) -> list[Version]:
     return [
         Version(
             **{name: row[name] for name in COPIED_COLUMNS},
-            place_id=row["first_version_id"] if row["folder_date"] else row.get("place_id") or row["file_id"],
+            place_id=row["first_version_id"] if row["folder_date"] else row["place_id"] or row["file_id"],
             retracted_in=retractions.get(row["file_id"]),
             is_held=row["file_id"] in held_ids and row["file_id"] not in retractions,
         )

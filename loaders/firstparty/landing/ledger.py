@@ -10,7 +10,6 @@ from firstparty.landing.finding import FoundFile
 from firstparty.landing.known import History, KnownFiles, Row
 from firstparty.landing.readiness import Outcome
 from firstparty.landing.writer import Writer
-from firstparty.warehouse.opening import has_table
 
 
 class Ledger(KnownFiles):
@@ -63,8 +62,7 @@ class Ledger(KnownFiles):
             if unlanded:
                 self.writer.execute("delete from raw.files where file_id = ?", [unlanded.file_id])
                 # The next file may get its id, and must not inherit its approval.
-                if has_table(self.connection, "raw", "decisions"):
-                    self.writer.execute("delete from raw.decisions where file_id = ?", [unlanded.file_id])
+                self.writer.execute("delete from raw.decisions where file_id = ?", [unlanded.file_id])
 
     def give_up(self, row: Row, outcome: Outcome) -> None:
         with self.writer.whole():

@@ -15,7 +15,6 @@ from firstparty.landing.ledger import Ledger
 from firstparty.landing.lines import write_parts
 from firstparty.landing.pairing import LinkedFile
 from firstparty.sources.base import Entry
-from firstparty.warehouse.opening import has_table
 
 # The latest copy. An erasure may have blanked a row of it that the next main file needs.
 STORED_COPY = """
@@ -54,8 +53,6 @@ class Links:
 
     def land(self, file_id: int, main: Copy, main_parts: list[int], on_progress: Callable[[int], None]) -> list[int]:
         """Inside `writer.whole`. Returns the parts that only an earlier reading of this file used."""
-        if not has_table(self.ledger.connection, "raw", "links"):
-            return []
         query = "delete from raw.links where file_id = ? returning part_id"
         earlier_parts = [part_id for (part_id,) in self.writer.execute(query, [file_id])]
         for linked, entry in self.present:

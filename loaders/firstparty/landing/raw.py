@@ -9,7 +9,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from firstparty.clock import utc_now
-from firstparty.config.project import Project
+from firstparty.config.project import Project, code_fingerprint
 from firstparty.warehouse import raw_format
 from firstparty.warehouse.opening import fetch, has_table
 
@@ -69,11 +69,11 @@ def known_feeds(connection: DuckDBPyConnection) -> set[str]:
 def start_run(connection: DuckDBPyConnection, project: Project, invocation_id: str) -> Run:
     """Records a new run, and the feeds as they are declared now."""
     with transaction(connection):
-        raw_format.upgrade(connection, project.raw_format)
+        raw_format.migrate(connection)
         run = Run(
             next_number(connection, "runs", "run_id"),
             utc_now(),
-            project.code_fingerprint(),
+            code_fingerprint(project.folder),
         )
         # One process at a time can write to the warehouse, so any other open run has died.
         connection.execute("update raw.runs set status = 'failed' where status = 'running'")
@@ -93,8 +93,24 @@ def start_run(connection: DuckDBPyConnection, project: Project, invocation_id: s
 
 
 def end_run(connection: DuckDBPyConnection, invocation_id: str, status: str) -> None:
-    """For a run that does not reach dbt's own end, where the macro finish_run closes it."""
+    """For a run that does not reach dbt's own end, where `close_run` does it."""
     connection.execute(
         "update raw.runs set status = ?, finished_at = ? where invocation_id = ? and status = 'running'",
         [status, utc_now(), invocation_id],
     )
+
+
+def close_run(connection: DuckDBPyConnection, status: str, is_own: bool, fingerprint: str) -> None:
+    """After a build. One that did not start the last run, such as `dbt retry`, can only complete it."""
+    last = "where run_id = (select max(run_id) from raw.runs)"
+    connection.execute(f"update raw.runs set code_fingerprint = ? {last}", [fingerprint])
+    if is_own or status == "completed":
+        query = f"update raw.runs set status = ?, finished_at = ? {last} and (? or status in ('failed', 'partial'))"
+        connection.execute(query, [status, utc_now(), is_own])
+
+
+def is_edited_since(connection: DuckDBPyConnection, project: Project) -> bool:
+    """Whether the project's files are others than at the last build."""
+    query = "select max_by(code_fingerprint, run_id) from raw.runs"
+    built = connection.execute(query).fetchall() if has_table(connection, "raw", "runs") else []
+    return built != [(code_fingerprint(project.folder),)]

@@ -11,7 +11,6 @@ from rich.tree import Tree
 
 from firstparty.output import make_table
 from firstparty.terminal import printable
-from firstparty.warehouse.raw_format import UPGRADING
 
 Steps = dict[tuple[str, str], dict[str, Any]]  # by model and column
 
@@ -30,15 +29,11 @@ def print_lineage(out: Console, lineage: dict[str, Any], depth: int) -> None:
 
     if lineage["feeds"]:
         out.print("\nFilled by", style="bold")
-    for feed in lineage["feeds"] or []:
+    for feed in lineage["feeds"]:
         for line in _feed_lines(feed):
             out.print(printable(line), soft_wrap=True)
     if lineage["feeds"] and lineage["has_newer_rules"]:
         out.print("\nThe feeds or rules were edited after the last run, so this may be out of date.", style="yellow")
-    if lineage["feeds"] is None:
-        out.print(
-            f"\nThe built models are of a release that does not name feeds and rules. {UPGRADING}", style="yellow"
-        )
     if lost := [f"{step['model']}.{step['column']}" for step in steps.values() if not step["is_whole"]]:
         message = f"This may be incomplete: sqlglot could not follow {', '.join(lost)}. Is the last build current?"
         out.print("", printable(message), sep="\n", style="yellow")

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-import duckdb
 from duckdb import DuckDBPyConnection
 
 from firstparty.config.problems import unknown
@@ -50,14 +49,6 @@ def find_column(tracer: Tracer, written: str) -> Column:
     raise CallError(f"{table}: {unknown('column', name, names, MAX_OFFERED)}")
 
 
-def _fillers(connection: DuckDBPyConnection, column: Column) -> list[dict[str, Any]] | None:
-    """None under models that are of a release without this view."""
-    try:
-        return fetch(connection, FILLERS, column.table, column.name) if column.schema == "main" else []
-    except duckdb.CatalogException:
-        return None
-
-
 def read_lineage(connection: DuckDBPyConnection, folder: Path, tracer: Tracer, start: Column) -> dict[str, Any]:
     def name(column: Column) -> dict[str, Any]:
         node = tracer.nodes.get(column.relation)
@@ -68,10 +59,10 @@ def read_lineage(connection: DuckDBPyConnection, folder: Path, tracer: Tracer, s
         return name(column) | {"file": file, "reads": [*map(name, reads)], "is_whole": column not in tracer.unfollowed}
 
     edited_at = max(path.stat().st_mtime for path in [folder / "feeds.yml", *folder.glob("seeds/field_rules.csv")])
-    fillers = _fillers(connection, start)
+    fillers = fetch(connection, FILLERS, start.table, start.name) if start.schema == "main" else []
     return name(start) | {
         "steps": [step(column, reads) for column, reads in tracer.trace(start).items()],
-        "feeds": fillers and _with_rules(folder, tracer, fillers),
+        "feeds": _with_rules(folder, tracer, fillers),
         "has_newer_rules": edited_at > file_of(connection).stat().st_mtime,
     }
 

@@ -1,10 +1,10 @@
-"""Reads all that bears on one person from the views in models/explanations/. It is also what `--json` prints."""
+"""Reads all that bears on one person from the views in models/core/explanations/. It is also what `--json` prints."""
 
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from firstparty.people.finding import Id, erased_at, ids_of_person
+from firstparty.people.finding import erased_at, ids_of_person
 from firstparty.people.scanning import whole_words
 from firstparty.warehouse.opening import fetch
 
@@ -50,11 +50,12 @@ UNREAD_FILES = """
 """
 
 
-def explain(connection: DuckDBPyConnection, given: Id, is_device: bool) -> dict[str, Any]:
-    ids = ids_of_person(connection, given)
+def explain(connection: DuckDBPyConnection, id_type: str, id_value: str, is_device: bool) -> dict[str, Any]:
+    ids = ids_of_person(connection, id_type, id_value)
+    given = ids[0]
     # The hash of an email address may have a profile of its own, whose lines are then shown as another's.
     profiles = [str(one.profile_key) for one in ids if one.profile_key][:1]
-    keys, texts = [str(one.key) for one in ids], whole_words([one.id_value for one in ids])
+    keys, texts = [str(one.id_key) for one in ids], whole_words([one.id_value for one in ids])
     found = _listed(fetch(connection, LINES_BY_ID, keys, texts, [given.id_value] * is_device))
     lines = fetch(connection, LINES.format(record_ids=found), profiles)
     own = _listed([line for line in lines if not line["other_profile_id"]])

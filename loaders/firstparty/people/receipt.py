@@ -37,7 +37,9 @@ def _whom(receipt: dict[str, Any]) -> str:
 
 def _table_rows(tables: list[dict[str, Any]]) -> list[list[str]]:
     """The working tables that are clean now share one row."""
-    working = [table for table in tables if table["table"].startswith("intermediate.") and not table["after"]]
+    working = [
+        table for table in tables if table["table"].startswith(("intermediate.", "rules.")) and not table["after"]
+    ]
     rows = [[table["table"], f"{table['before']:,}", f"{table['after']:,}"] for table in tables if table not in working]
     if working:
         rows.append([counted(len(working), "working table"), f"{sum(table['before'] for table in working):,}", "0"])

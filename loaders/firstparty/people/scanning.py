@@ -8,9 +8,6 @@ from duckdb import DuckDBPyConnection
 from firstparty.people.finding import Id
 from firstparty.warehouse.opening import quoted
 
-# The macros unmistakable_pattern and is_distinctive draw the same lines.
-UNMISTAKABLE = re.compile(r"@|[0-9a-fA-F-]{32}")
-DISTINCTIVE = re.compile(r".{9}|(?=.*[^\W\d_]).{5}", re.DOTALL)
 TABLES = """
     select schema_name, table_name from duckdb_tables()
     where database_name = current_database()
@@ -26,8 +23,8 @@ class Finding:
 
 def scan(connection: DuckDBPyConnection, ids: list[Id]) -> dict[str, Finding]:
     """By table. An id as short as 1001 stands in too many other places, and is looked for by its key alone."""
-    sure = [str(one.key) for one in ids] + [one.id_value for one in ids if UNMISTAKABLE.search(one.id_value)]
-    patterns = [whole_words(sure), whole_words(sure + [one.id_value for one in ids if DISTINCTIVE.match(one.id_value)])]
+    sure = [str(one.id_key) for one in ids] + [one.id_value for one in ids if one.is_unmistakable]
+    patterns = [whole_words(sure), whole_words(sure + [one.id_value for one in ids if one.is_distinctive])]
     findings = {}
     for schema, table in connection.execute(TABLES).fetchall():
         query = f"""

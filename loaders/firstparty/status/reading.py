@@ -7,8 +7,9 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from firstparty.building import record
 from firstparty.config.feeds import Feed
-from firstparty.terminal import counted
+from firstparty.terminal import counted, some_of
 from firstparty.warehouse.opening import fetch, has_table
 from firstparty.watching.timetable import next_scheduled
 
@@ -56,6 +57,14 @@ LAST_RUN = """
     select run_id, started_at, finished_at, replace(status, 'running', 'failed') as status
     from raw.runs order by run_id desc limit 1
 """
+# They fail for what is listed anyway.
+TESTS_OF_ATTENTION = {
+    "every_source_was_listed",
+    "no_delivery_is_held",
+    "no_feed_is_overdue",
+    "no_file_failed",
+    "no_line_is_newly_rejected",
+}
 ATTENTION = "select feed, cause, subject, message from needs_attention order by all"
 
 
@@ -82,11 +91,18 @@ def read_status(connection: DuckDBPyConnection, feeds: dict[str, Feed], now: dat
             | {"next_run_at": schedule and next_scheduled(schedule, now)}
         )
         notes += [{"feed": name, "message": message} for message in _notes(row, schedule, now)]
-    if last_run and last_run["status"] != "completed":
-        attention.insert(0, _unfinished(last_run))
-    elif last_run and not is_built:
-        notes.append({"feed": None, "message": "The tables are not built yet. `firstparty run` builds them."})
+    attention[:0] = _of_the_builds(connection, last_run) if last_run else []
     return {"as_of": now, "last_run": last_run, "feeds": rows, "needs_attention": attention, "notes": notes}
+
+
+def note_edits(status: Row, parse_error: str | None) -> None:
+    """For a project whose files have changed since the last build."""
+    if parse_error:
+        message = f"dbt cannot read the project, so no run can start. {parse_error}"
+        status["needs_attention"].insert(0, _of_no_feed("broken_project", message))
+    elif status["last_run"]:
+        message = "The project has been edited since the last build. `firstparty run` applies the edits."
+        status["notes"].append({"feed": None, "message": message})
 
 
 def _is_overdue(feed: Feed, quiet_since: datetime | None, now: datetime) -> bool:
@@ -122,9 +138,23 @@ def _overdue(feed: str, quiet_since: datetime) -> Row:
     return {"feed": feed, "cause": "overdue", "subject": None, "message": message}
 
 
-def _unfinished(run: Row) -> Row:
-    message = (
-        f"Run {run['run_id']} {'failed' if run['status'] == 'failed' else 'was cancelled'}, so some tables may be "
-        "behind. logs/dbt.log has the details. To finish the job: `firstparty run`."
-    )
-    return {"feed": None, "cause": "unfinished_run", "subject": None, "message": message}
+def _of_the_builds(connection: DuckDBPyConnection, run: Row) -> Iterator[Row]:
+    if run["status"] in ("failed", "cancelled"):
+        yield _of_no_feed(
+            "unfinished_run",
+            f"Run {run['run_id']} {'failed' if run['status'] == 'failed' else 'was cancelled'}, so some tables may be "
+            "behind. logs/dbt.log has the details. To finish the job: `firstparty run`.",
+        )
+    elif names := record.behind(connection):
+        yield _of_no_feed(
+            "results_behind",
+            f"A build failed, or was of only some models, and left {some_of(names)} behind what has landed or been "
+            "edited. To catch up: `firstparty run`.",
+        )
+    for name in (name for name in record.failed_tests(connection) if name not in TESTS_OF_ATTENTION):
+        message = f"The dbt test {name} failed. To try it again: `dbt test --select {shlex.quote(name)}`."
+        yield _of_no_feed("failed_test", message)
+
+
+def _of_no_feed(cause: str, message: str) -> Row:
+    return {"feed": None, "cause": cause, "subject": None, "message": message}

@@ -83,7 +83,7 @@ def file_states(connection: DuckDBPyConnection) -> pa.Table:
 
 def erased_lines(connection: DuckDBPyConnection, first_run_id: int) -> list[dict[str, Any]]:
     """How many were blanked or changed, by cause, from that run on."""
-    return fetch(connection, ERASED, first_run_id) if has_table(connection, "raw", "erasures") else []
+    return fetch(connection, ERASED, first_run_id)
 
 
 def read_summary(

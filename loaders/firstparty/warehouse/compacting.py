@@ -7,13 +7,12 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from firstparty.errors import WarehouseError
-from firstparty.warehouse.opening import file_of, has_table, quoted
+from firstparty.warehouse.opening import file_of, quoted
 from firstparty.warehouse.scratch import scratch_folder
 
 
 def is_due(connection: DuckDBPyConnection) -> bool:
-    query = "select 1 from raw.erasures where not is_compacted limit 1"
-    return has_table(connection, "raw", "erasures") and bool(connection.execute(query).fetchall())
+    return bool(connection.execute("select 1 from raw.erasures where not is_compacted limit 1").fetchall())
 
 
 def needs_another_build(connection: DuckDBPyConnection) -> bool:

@@ -1,4 +1,4 @@
-"""The throw-away copy of the warehouse in which a dry run builds, and the folder for it."""
+"""Copies the warehouse, as for a dry run, and keeps a folder for the copy."""
 
 import shutil
 import tempfile
@@ -14,7 +14,7 @@ from firstparty.errors import WarehouseError
 from firstparty.warehouse import raw_format
 from firstparty.warehouse.opening import connect_to_read, has_table
 
-# What models/dry_run/ compares with, and the columns to stand in where a table has not been built.
+# What models/core/dry_run/ compares with, and the columns to stand in where a table has not been built.
 EARLIER_RESULTS = {
     "profiles": ("*", "profile_id varchar"),
     "profile_identifiers": ("*", "profile_id varchar, id_type varchar, id_value varchar"),
@@ -46,13 +46,33 @@ def remove_abandoned(warehouse: Path) -> None:
 
 
 def copy_warehouse(warehouse: Path, copy: Path, say: Callable[[str], None]) -> None:
+    """It keeps no run waiting while it copies, unless runs have spoiled the copy twice."""
     if not warehouse.exists():
         return
-    # A reader keeps writers out. The log goes first, because closing the other file may release that lock.
-    with connect_to_read(warehouse, say), _explained(warehouse):
+    for _ in range(2):
+        before = _state(warehouse, say)
+        _copy_files(warehouse, copy)
+        if _state(warehouse, say) == before:
+            return
+    with connect_to_read(warehouse, say):
+        _copy_files(warehouse, copy)
+
+
+def _state(warehouse: Path, say: Callable[[str], None]) -> list[tuple[int, int, int]]:
+    """A reader keeps writers out, so this is of no half-written file."""
+    with connect_to_read(warehouse, say):
+        found = [path.stat() for path in (warehouse, Path(f"{warehouse}.wal")) if path.exists()]
+    return [(one.st_ino, one.st_size, one.st_mtime_ns) for one in found]
+
+
+def _copy_files(warehouse: Path, copy: Path) -> None:
+    """The log goes first, because closing the other file may release a lock on it."""
+    with _explained(warehouse):
+        Path(f"{copy}.wal").unlink(missing_ok=True)
         with suppress(FileNotFoundError):
             shutil.copyfile(f"{warehouse}.wal", f"{copy}.wal")
         shutil.copyfile(warehouse, copy)
+        copy.chmod(warehouse.stat().st_mode | 0o600)
 
 
 def copy_erased_ids(warehouse: Path, copy: Path, say: Callable[[str], None]) -> None:
@@ -62,7 +82,7 @@ def copy_erased_ids(warehouse: Path, copy: Path, say: Callable[[str], None]) -> 
     with connect_to_read(warehouse, say) as original:
         if has_table(original, "raw", "erased_ids"):
             with duckdb.connect(copy) as empty:
-                raw_format.upgrade(empty, raw_format.version(original))
+                raw_format.migrate(empty)
                 empty.from_arrow(original.table("raw.erased_ids").to_arrow_table()).insert_into("raw.erased_ids")
 
 
@@ -80,7 +100,7 @@ def _explained(warehouse: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise WarehouseError(f"A dry run needs a copy of {warehouse} beside it: {error.strerror}.") from None
+        raise WarehouseError(f"This needs a copy of {warehouse}: {error.strerror}.") from None
 
 
 def _prefix(warehouse: Path) -> str:

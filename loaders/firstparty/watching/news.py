@@ -6,6 +6,7 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from firstparty.building import record
 from firstparty.config.feeds import Feed
 from firstparty.errors import FileError, SourceError
 from firstparty.landing.fetching import fetch_entry
@@ -19,14 +20,7 @@ from firstparty.warehouse.opening import has_table
 from firstparty.warehouse.scratch import scratch_folder
 
 MAX_COMPARED_BYTES = 100 << 20  # To fetch more, only to compare it, costs about what a build does.
-STATE = """
-    select
-        (select settings from raw.feeds where feed = $feed),
-        exists (
-            from raw.files where feed = $feed and status = 'landed'
-                and run_id > (select coalesce(max(run_id), 0) from raw.runs where status = 'completed')
-        )
-"""
+SETTINGS = "select max(settings) from raw.feeds where feed = ?"
 
 
 @dataclass
@@ -43,14 +37,21 @@ class Memory:
     circumstances: dict[str, list[str]] = field(default_factory=dict)  # all else that decides whether it fails
 
 
+def is_behind(connection: DuckDBPyConnection) -> bool:
+    """Whether a build has something to do, even without a new file."""
+    query = "select max_by(status, run_id) <> 'completed' from raw.runs"
+    has_run = has_table(connection, "raw", "runs")
+    return has_run and bool(connection.execute(query).fetchall()[0][0] or record.behind(connection))
+
+
 class Lookout(KnownFiles):
     """It reads all that it needs of the warehouse when it is made."""
 
     def __init__(self, connection: DuckDBPyConnection, name: str, feed: Feed, memory: Memory) -> None:
         super().__init__(connection, name, feed)
-        self.memory, self.stored_settings, self.is_unbuilt = memory, "", False
+        self.memory, self.stored_settings = memory, ""
         if has_table(connection, "raw", "files"):
-            [(self.stored_settings, self.is_unbuilt)] = connection.execute(STATE, {"feed": name}).fetchall()
+            [(self.stored_settings,)] = connection.execute(SETTINGS, [name]).fetchall()
 
     def check(self, project_folder: Path, warehouse: Path, now: datetime) -> News:
         news, files = News(), []
@@ -69,8 +70,7 @@ class Lookout(KnownFiles):
             new = next((file for file in ready if self._is_new(file, file.uri in eased, warehouse)), None)
         waiting = {obstacle.reason for _, obstacle in unsettled if obstacle and obstacle.status == "waiting"}
         news.remarks += [f"Files wait ({reason})." for reason in sorted(waiting)]
-        if new or self.is_unbuilt:
-            news.reason_to_run = f"{new.name} is new" if new else "its last files landed in a run that did not complete"
+        news.reason_to_run = f"{new.name} is new" if new else None
         return news
 
     def _in_new_circumstances(self, files: list[FoundFile]) -> set[str]:

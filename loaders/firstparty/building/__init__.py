@@ -1,0 +1,1 @@
+"""Keeps any dbt command from storing a wrong value, and knows which tables are behind. See docs/developing.md."""

@@ -1,0 +1,83 @@
+"""firstparty upgrade"""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from firstparty.cli.places import checked_project, project_folder, warehouse_path
+from firstparty.cli.run import whole_build
+from firstparty.errors import CallError
+from firstparty.landing.raw import transaction
+from firstparty.output import console, print_error, print_progress
+from firstparty.release import RELEASE, is_outdated, read_record
+from firstparty.request import Request
+from firstparty.summary.printing import print_summary
+from firstparty.terminal import counted, printable
+from firstparty.upgrading import applying, shipped
+from firstparty.upgrading.planning import Changes, Planner
+from firstparty.warehouse import opening, raw_format
+
+
+@click.command()
+@click.option("--dry-run", "is_dry", is_flag=True, help="Say what would happen to the files, and change nothing.")
+def upgrade(is_dry: bool) -> None:
+    """Bring the project and its warehouse to the installed release.
+
+    Your own files, settings and seed rows stay. An edit of a shipped file is merged, or else kept beside the new
+    file, with exit status 1. A dry run then shows what the next run will change.
+    """
+    folder = project_folder()
+    try:
+        done = [_planned(folder)] * is_outdated(folder) if is_dry else _upgrade(folder)
+    except OSError as error:
+        print_error("The upgrade is not finished. Mend this, and upgrade again:", str(error))
+        raise SystemExit(1) from None
+    for changes in done:
+        _print_changes(changes, is_dry)
+    if not done:
+        console().print(f"The project is of release {RELEASE} already.")
+    elif not is_dry:
+        print_progress("A dry run shows what the new models make of the lines that have landed.")
+        request = Request("rebuild", is_dry=True)
+        print_summary(console(), whole_build(checked_project(request), request)[1])
+        console().print(f"Upgraded to {RELEASE}. CHANGELOG.md of that release says what is new. Next: firstparty run")
+    raise SystemExit(1 if any(changes.kept_aside for changes in done) else 0)
+
+
+def _planned(folder: Path) -> Changes:
+    if "pending" in read_record(folder):
+        raise CallError("An upgrade is half done. `firstparty upgrade` finishes it.")
+    return Planner(folder, shipped.record_of(folder), shipped.shipped_files()).plan()
+
+
+def _upgrade(folder: Path) -> list[Changes]:
+    """It holds the warehouse's lock, so that no build reads half a project."""
+    done = []
+    with ExitStack() as held:
+        path = warehouse_path()
+        connection = held.enter_context(opening.connect(path, print_progress)) if path.exists() else None
+        if connection:
+            raw_format.refuse_newer(connection)
+        while is_outdated(folder):
+            if not applying.pending_changes(folder):
+                applying.begin(folder, _planned(folder), shipped.new_record(shipped.shipped_files()))
+            if changes := applying.pending_changes(folder):
+                applying.finish(folder, changes)
+                done.append(changes)
+        if connection and 0 < raw_format.version(connection) < raw_format.LATEST:
+            with transaction(connection):
+                raw_format.migrate(connection)
+            console().print(f"The warehouse is now in format {raw_format.LATEST}.")
+    return done
+
+
+def _print_changes(changes: Changes, is_dry: bool) -> None:
+    out, were = console(), "would be" if is_dry else "were"
+    removed = sum(new is None for new in changes.files.values())
+    out.print(f"{counted(len(changes.files) - removed, 'file')} {were} written, and {removed:,} removed.")
+    for heading, colour, lines in [("merged into", "green", changes.merged), ("set aside", "red", changes.kept_aside)]:
+        if lines:
+            out.print(f"Edits of yours {were} {heading}:", style=f"bold {colour}")
+        for line in lines:
+            out.print(f"  {printable(line)}", soft_wrap=True)

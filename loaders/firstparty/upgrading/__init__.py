@@ -1,0 +1,1 @@
+"""Brings the files of a project to this release, with its owner's edits."""

@@ -1,0 +1,61 @@
+{# What a row is joined by: each value of the first key field, with the values of the others. Null if one is empty. #}
+{% macro link_keys(fields, key_fields) -%}
+    {%- set filled_fields = each('entry in ' ~ fields, 'entry.field', where='entry.value is not null') -%}
+    {%- set other_values -%}
+        {%- call each('key_field in ' ~ list_slice(key_fields, 2)) -%}
+            chr(31) || {{ item_at(each('other in ' ~ fields, 'other.value', where='other.field = key_field'), 1) }}
+        {%- endcall -%}
+    {%- endset -%}
+    {%- set keys -%}
+        {%- call each('entry in ' ~ fields, where='entry.field = ' ~ item_at(key_fields, 1)) -%}
+            entry.value
+            || case when cardinality({{ key_fields }}) = 1 then '' else array_join({{ other_values }}, '') end
+        {%- endcall -%}
+    {%- endset -%}
+    case
+        when {{ list_has_all(filled_fields, key_fields) }} then {{ list_distinct(keys) }}
+        else {{ list_of('null') }}
+    end
+{%- endmacro %}
+
+
+{# {feed: the name of its processor}, from dbt_project.yml. #}
+{% macro processors() -%}
+    {%- set named = var('processors', none) -%}
+    {{ return(named if named is mapping else {}) }}
+{%- endmacro %}
+
+
+{# A table of (feed, record_id, outputs): each distinct row that a processor returns, with its columns as a list. #}
+{% macro processor_outputs() -%}
+    (
+        select
+            cast(null as string) as feed,
+            cast(null as bigint) as record_id,
+            {{ list_of(struct_of(name="''", texts=list_of("''"), value_type="''", is_list='false')) }} as outputs
+        where false
+        {%- for feed, model_name in processors().items() %}
+            union
+            select
+                {{ literal(feed) }} as feed,
+                try_cast(record_id as bigint) as record_id,
+                {{ columns_as_list(ref(model_name), 'record_id') }} as outputs
+            from {{ ref(model_name) }}
+        {%- endfor %}
+    )
+{%- endmacro %}
+
+
+{% macro has_processor(feed) -%}
+    (false{% for name in processors() %} or {{ feed }} = {{ literal(name) }}{% endfor %})
+{%- endmacro %}
+
+
+{# A field of a row of int_feed_records, as a processor is given it. A caret line's id goes by the name of its type. #}
+{% macro given_text(field) -%}
+    {%- set is_given = 'entry.field = ' ~ field ~ ' and entry.value <> ' ~ erased_mark() -%}
+    case
+        when caret_id_type = {{ field }} then caret_id
+        else nullif(array_join({{ each('entry in fields', 'entry.value', where=is_given) }}, ', '), '')
+    end
+{%- endmacro %}

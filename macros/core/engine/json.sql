@@ -1,0 +1,79 @@
+{#
+    A table of the scalars and empty arrays in `objects(content_key, object)`: content_key, leaf_position,
+    path ('lines.price'), places (see macros/core/fields.sql), json_type, text.
+#}
+{% macro json_leaves(objects) -%}
+    {{ return(adapter.dispatch('json_leaves', 'firstparty')(objects)) }}
+{%- endmacro %}
+
+{#
+    Each round replaces the objects and arrays of one level by their children. A child's `steps` are its positions at
+    each level, and its `names` the keys that lead to it. A join to json_tree() would be shorter, but copies the whole
+    line for each of its leaves.
+#}
+{% macro default__json_leaves(objects) -%}
+    (
+        with recursive nodes (content_key, steps, places, names, node) as (
+            select
+                content_key, cast([] as bigint[]), cast([] as integer[]), cast([] as varchar[]),
+                cast(ltrim(object, ' ' || chr(9)) as varchar)
+            from {{ objects }}
+            union all
+            select
+                content_key,
+                list_append(steps, step),
+                case
+                    when name is not null then list_concat(places, [0 for piece in string_split(name, '.')])
+                    when starts_with(child, '{') then list_append(places[:-2], cast(step as integer))
+                    else places
+                end,
+                case when name is null then names else list_append(names, trim(name)) end,
+                cast(child as varchar)
+            from (
+                select
+                    content_key, steps, places, names,
+                    unnest(keys) as name, unnest(children) as child, generate_subscripts(children, 1) as step
+                from (
+                    select
+                        *,
+                        case when starts_with(node, '{') then json_keys(node) end as keys,
+                        case when starts_with(node, '{') then node -> '$.*' else node -> '$[*]' end as children
+                    from nodes
+                    where starts_with(node, '{') or starts_with(node, '[')
+                )
+            )
+        )
+
+        select
+            content_key,
+            steps as leaf_position,
+            case when list_max(places) > 0 then places[:-2] end as places,
+            array_to_string(names, '.') as path,
+            case
+                when json_type(node) in ('BIGINT', 'UBIGINT', 'DOUBLE') then 'number'
+                else lower(json_type(node))
+            end as json_type,
+            case when node <> '[]' then node ->> '$' end as text
+        from nodes
+        where node = '[]' or not (starts_with(node, '{') or starts_with(node, '['))
+    )
+{%- endmacro %}
+
+
+{# One value as JSON text: numbers and booleans bare, all else quoted. #}
+{% macro json_scalar(value, value_type) -%}
+    {{ return(adapter.dispatch('json_scalar', 'firstparty')(value, value_type)) }}
+{%- endmacro %}
+
+{% macro default__json_scalar(value, value_type) -%}
+    case when {{ value_type }} in ('integer', 'float', 'bool') then {{ value }} else cast(to_json({{ value }}) as varchar) end
+{%- endmacro %}
+
+{# Whether text is one JSON value. A comma before a closing bracket, NaN and Infinity pass. #}
+{% macro is_json(text) -%}
+    {{ return(adapter.dispatch('is_json', 'firstparty')(text)) }}
+{%- endmacro %}
+
+{% macro default__is_json(text) -%}
+    json_valid({{ text }})
+{%- endmacro %}

@@ -1,0 +1,14 @@
+{# Whether the session that reads a view has opened the warehouse read-only. #}
+{% macro is_only_reading() -%}
+    {{ "current_setting('access_mode') = 'read_only'" if target.type == 'duckdb' else 'false' }}
+{%- endmacro %}
+
+{# A variable that the session which reads a view has set, or null. #}
+{% macro session_text(name) -%}
+    cast({{ "getvariable('" ~ name ~ "')" if target.type == 'duckdb' else 'null' }} as string)
+{%- endmacro %}
+
+{# Whether stored rows can be updated and deleted. If not, each build starts afresh, and nobody can be erased. #}
+{% macro can_change_rows() -%}
+    {{ return(target.type == 'duckdb') }}
+{%- endmacro %}

@@ -1,0 +1,84 @@
+{#
+    A number as it is written in SQL (-1234.5), or null if the text is no number under the given separators.
+    The shape is checked first, because a bare cast would take 0x10, 1_000 and nan.
+#}
+{% macro plain_number(text, decimal_separator, thousands_separator) -%}
+    {%- set in_english -%}
+        translate(
+            {{ with_plain_spaces(text) }},
+            concat({{ decimal_separator }}, coalesce({{ with_plain_spaces(thousands_separator) }}, chr(1)), '.,'),
+            '.,??'
+        )
+    {%- endset -%}
+    {%- set shape = '[+-]?((\\d+|[1-9]\\d{0,2}(,\\d{2,3})*,\\d{3})(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d{1,3})?' -%}
+    case
+        {#- Most numbers are plain already. #}
+        when {{ decimal_separator }} = '.' and {{ is_shaped(text, literal('-?\\d+(\\.\\d+)?')) }} then {{ text }}
+        when {{ is_shaped(in_english, literal(shape)) }} then replace({{ in_english }}, ',', '')
+    end
+{%- endmacro %}
+
+
+{# Spreadsheets group digits with no-break spaces, which nobody can tell from plain ones. #}
+{% macro with_plain_spaces(text) -%}
+    translate({{ text }}, {{ literal('\u00a0\u202f') }}, '  ')
+{%- endmacro %}
+
+
+{# A plain number cut toward zero; null past 64 bits. Its decimals go first, or a cast would round them. #}
+{% macro whole_part(number) -%}
+    {%- set without_decimals -%}
+        case when contains(lower({{ number }}), 'e') then {{ number }} else split_part({{ number }}, '.', 1) || '.0' end
+    {%- endset -%}
+    try_cast({{ trunc(exact_number(without_decimals)) }} as bigint)
+{%- endmacro %}
+
+
+{# Sums are exact to 15 decimal places. #}
+{% macro exact_number(text) -%}
+    try_cast({{ text }} as decimal(38, 15))
+{%- endmacro %}
+
+
+{# An exact number as text: 18 for an integer, 18.0 or 18.25 otherwise. A plain cast would give 9E-8 on Spark. #}
+{% macro exact_number_text(number, is_integer) -%}
+    trim(trailing '.' from trim(trailing '0' from try_cast({{ number }} as string)))
+    || case when not {{ is_integer }} and {{ number }} % 1 = 0 then '.0' else '' end
+{%- endmacro %}
+
+
+{# Six places, and wide enough that a price times a quantity cannot overflow. #}
+{% macro amount_type() -%}
+    decimal(24, 6)
+{%- endmacro %}
+
+{% macro amount(text) -%}
+    try_cast({{ text }} as {{ amount_type() }})
+{%- endmacro %}
+
+
+{% macro is_whole_number(text) -%}
+    {{ is_shaped(text, literal('[+-]?\\d+')) }}
+{%- endmacro %}
+
+
+{# Whether a plain number is small enough that no sum of such numbers overflows. #}
+{% macro is_summable(number) -%}
+    abs(try_cast({{ number }} as double)) < 1e18
+{%- endmacro %}
+
+
+{# Text without one currency sign or ISO 4217 code before or after it: -$5, US$ 5, 5 EUR and 5 kr lose theirs. #}
+{% macro without_currency(text) -%}
+    {%- set codes -%}
+        AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BZD CAD CDF CHF
+        CLP CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP GMD GNF GTQ GYD HKD HNL HRK
+        HTG HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KGS KHR KMF KPW KRW KWD KYD KZT LAK LBP LKR LRD LSL LYD MAD MDL
+        MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RON
+        RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TND TOP TRY TTD TWD TZS UAH
+        UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG
+    {%- endset -%}
+    {%- set currency = '(?i:[a-z]{0,3}\\p{Sc}|kr\\.?|zł|kč|' ~ codes.split() | join('|') ~ ')' -%}
+    {%- set space = '[\\s\\p{Zs}]*' -%}
+    {{ regex_groups(text, '^([+-]?)' ~ currency ~ space ~ '([-+.,\\d].*)$|^(.+?)' ~ space ~ currency ~ '$', 3) }}
+{%- endmacro %}

@@ -1,0 +1,82 @@
+{#
+    Four models store the costly work under keys of all that went into it. The plugin decides when a key changes, and
+    that a stored model runs only on current inputs: see docs/developing.md. These macros do the rest.
+#}
+
+
+{# What stands for the SQL, seeds and vars behind the work `lines` or `folds`. #}
+{% macro work_key(work) -%}
+    {%- if can_change_rows() -%}
+        (select work_keys.key from {{ source('builds', 'work_keys') }} as work_keys where work_keys.work = '{{ work }}')
+    {%- else -%}
+        ''
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# A stored model's table, if there is one. It may lie downstream, where ref() cannot reach it. #}
+{% macro stored_table(model_name) -%}
+    {%- set relation = can_change_rows() and adapter.get_relation(this.database, this.schema, model_name) -%}
+    {{ return(relation and relation.include(database=false)) }}
+{%- endmacro %}
+
+
+{# The keys that a stored model holds from earlier builds. #}
+{% macro stored_keys(model_name, key, key_type, where='true') -%}
+    {%- if stored_table(model_name) -%}
+        select {{ key }} from {{ stored_table(model_name) }} where {{ where }}
+    {%- else -%}
+        select cast(null as {{ sql_type(key_type) }}) as {{ key }} where false
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# The parts that have been read under their feed's present fingerprint. A reloaded file has new parts. #}
+{% macro finished_parts(fingerprints) -%}
+    {%- set is_current = 'feed_fingerprint in (select feed_fingerprint from ' ~ fingerprints ~ ')' -%}
+    {{ stored_keys('int_part_summaries', 'part_id', 'bigint', is_current ~ ' and part_id in (select part_id from raw.parts)') }}
+{%- endmacro %}
+
+
+{# Ends a stored model, so that building it twice stores nothing twice. #}
+{% macro unless_stored(relation_name, key) -%}
+    {%- if stored_table(this.identifier) -%}
+        where {{ relation_name }}.{{ key }} not in (select stored.{{ key }} from {{ this }} as stored)
+    {%- endif -%}
+{%- endmacro %}
+
+
+{# Runs in the transaction that writes int_records, and makes room for the records that were read anew. #}
+{% macro forget_replaced_records(fingerprints, assembled) -%}
+    {% set records, summaries = stored_table('int_records'), stored_table('int_part_summaries') %}
+    {% if records and summaries %}
+        {% set changed %}
+            from {{ assembled }} as assembled inner join {{ records }} as stored using (record_id)
+            where assembled.content_key <> stored.content_key
+        {% endset %}
+        delete from {{ summaries }} where part_id not in ({{ finished_parts(fingerprints) }});
+        delete from {{ records }} where part_id not in (
+            select part_id from {{ summaries }}
+            union all
+            select part_id from raw.links
+            where file_id in (select file_id from {{ summaries }})
+                and part_id in (select part_id from raw.parts where file_id is null)
+        );
+        {#- A processor has since given these another content. #}
+        delete from {{ summaries }} where part_id in (select assembled.part_id {{ changed }});
+        delete from {{ records }} where record_id in (select record_id {{ changed }});
+    {% elif records %}
+        delete from {{ records }};
+    {% elif summaries %}
+        delete from {{ summaries }};
+    {% endif %}
+{%- endmacro %}
+
+
+{# Runs in the transaction that writes int_profile_keys, from when on no result reads these rows. #}
+{% macro forget_unused_work(records, contents, folds) -%}
+    {% if can_change_rows() %}
+        delete from {{ contents }} where content_key not in (select content_key from {{ records }});
+        delete from {{ folds }} where fold_key not in (select fold_key from {{ this }} where fold_key is not null);
+    {% endif %}
+{%- endmacro %}

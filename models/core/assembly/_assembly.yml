@@ -1,0 +1,43 @@
+models:
+  - name: int_parsed_records
+    description: One row per pending line of a feed with links or a processor.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: int_link_keys
+    description: One row per pending row of a linked file, link, and key by which it is found.
+    data_tests: [{one_row_per: {arguments: {columns: [link, row_id, link_key]}}}]
+
+  - name: int_link_steps
+    description: One row per pending line, link that leads from it, and row that it finds. The joins of `links` are here.
+    data_tests: [{one_row_per: {arguments: {columns: [parent_id, link, copy_id, place]}}}]
+
+  - name: int_linked_rows
+    description: One row per pending line of a main file and linked row that it reaches, through any number of links.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id, link, places]}}}]
+
+  - name: int_feed_records
+    description: >
+      One row per pending line of a main file, with its linked fields. Processors read it through `feed_records`.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+    columns:
+      - {name: record_id, description: "{{ doc('record_id') }}"}
+      - {name: fields, description: "{{ doc('fields') }}"}
+
+  - name: int_processed_records
+    description: One row per row of int_feed_records, as its processor leaves it.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: int_assembled_records
+    description: One row per pending record of a feed with links or a processor, with the key of what it now holds.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: int_new_contents
+    description: One row per row of int_new_fields, without the fields. Most checks need no more.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]
+
+  - name: int_new_fields
+    description: One row per distinct record that the rules have not seen, be it a plain line or an assembled one.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]
+    columns:
+      - {name: content_key, description: "{{ doc('content_key') }}"}
+      - {name: fields, description: "{{ doc('fields') }}"}

@@ -1,0 +1,68 @@
+-- One row per row of int_feed_records, as its feed's processor leaves it. A feed without one is passed on as it is.
+
+{{ config(materialized='view', meta={'is_keyed': true}) }}
+
+with outputs as (
+    select feed, record_id, min(outputs) as outputs, count(*) as version_count
+    from {{ processor_outputs() }} as returned
+    group by feed, record_id
+),
+
+-- A column that comes back as it was given changes nothing: the field keeps its type, its rows, or its absence.
+compared as (
+    select
+        records.*,
+        outputs.version_count,
+        {% set is_changed -%}
+            (cardinality(returned.texts) > 0 and (returned.is_list or returned.value_type <> 'string'))
+            or try_element_at(returned.texts, 1) is distinct from {{ given_text(lower('returned.name')) }}
+        {%- endset -%}
+        {{ each('returned in outputs.outputs', where=is_changed, result=struct_of(
+            field=lower('returned.name'),
+            name='returned.name',
+            value_type='returned.value_type',
+            texts=or_one_null(each('text in returned.texts', trimmed('text'))),
+            old_places=each('entry in records.fields', 'entry.places', where='entry.field = ' ~ lower('returned.name'))
+        )) }} as changes
+    from {{ ref('int_feed_records') }} as records
+    left join outputs on records.feed = outputs.feed and records.record_id = outputs.record_id
+),
+
+merged as (
+    select
+        *,
+        try_element_at({{ each('change in changes', where='change.field = caret_id_type') }}, 1) as id_change,
+        coalesce({{ each('change in changes', 'change.field') }}, {{ list_of() }}) as changed_fields,
+        {{ each('entry in fields', where='not array_contains(changed_fields, entry.field)') }} as kept_entries,
+        -- As many values as there were stay in their linked rows.
+        flatten({{ each(
+            'change in changes', where='change.field is distinct from caret_id_type',
+            result=each('place in ' ~ positions_in('change.texts'), field_entry(
+                'change.name', 'try_element_at(change.texts, place)', 'change.value_type',
+                'case when cardinality(change.texts) = cardinality(change.old_places) '
+                ~ 'then try_element_at(change.old_places, place) end'
+            ))
+        ) }}) as changed_entries
+    from compared
+)
+
+select
+    record_id,
+    part_id,
+    line_number,
+    feed,
+    context_key,
+    linked_ids,
+    missing_links,
+    case when id_change is null then caret_id else try_element_at(id_change.texts, 1) end as caret_id,
+    {{ list_concat('kept_entries', 'changed_entries') }} as fields,
+    case
+        when fault is not null then fault
+        when has_processor and version_count is null then {{ fault('filtered', "''") }}
+        when version_count > 1
+            then {{ fault(
+                'invalid_value',
+                "'The processor returns the record more than once, with different values. See its joins.'"
+            ) }}
+    end as fault
+from merged

@@ -1,0 +1,12 @@
+-- One row per line of an imported delivery, accepted or rejected, with its place among the lines of all feeds.
+
+{{ config(materialized='view') }}
+
+select
+    records.record_id, records.part_id, records.line_number, records.is_accepted,
+    records.user_key, records.content_key, records.meaning_key, records.needs_folding,
+    parts.feed, parts.kind, parts.mode, parts.creates_profiles, parts.deliveries_ago,
+    {{ line_order('parts.apply_position', 'records.line_number') }} as apply_order
+from {{ ref('int_records') }} as records
+inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
+where not records.is_filtered

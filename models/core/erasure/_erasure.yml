@@ -1,0 +1,40 @@
+models:
+  - name: int_id_hashes
+    description: One row per id of a person in any line that has been read, with its hashes. Empty until someone is erased.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id, id_position]}}}]
+
+  - name: int_erased_ids
+    description: One row per id of an erased person, on record or tied to them by a line.
+    data_tests: [{one_row_per: {arguments: {columns: [key_hash]}}}]
+
+  - name: int_erased_id_lines
+    description: One row per line that has an erased id among its ids, with whether it is the erased person's.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: int_suspect_lines
+    description: One row per landed line to search for erased ids, with how far it is suspected.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: int_id_mentions
+    description: One row per landed line and text in it that is an erased id. Empty once int_erasures is built.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id, text]}}}]
+
+  - name: int_erased_lines
+    description: One row per line that is an erased person's, or is taken to be.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: int_erased_rows
+    description: One row per linked row that goes with an erased person.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: int_erasures
+    description: One row per landed line that this build blanks, or takes an id out of. Building it does so.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
+  - name: int_erased_links
+    description: One row per pair of ids that the rule `id_links` would link, had nobody been erased.
+    data_tests: [{one_row_per: {arguments: {columns: [key_hash, linked_hash]}}}]
+
+  - name: int_link_ids
+    description: One row per key of a pending linked row that is an id, with its hash.
+    data_tests: [{one_row_per: {arguments: {columns: [feed, link, link_key, id_hash]}}}]

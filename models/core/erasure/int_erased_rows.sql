@@ -1,0 +1,61 @@
+-- One row per linked row that goes with an erased person, with the hashes of its keys if it may come again.
+
+with personal_parts as (
+    select distinct part_id, is_paired from {{ ref('stg_linked_parts') }}
+    where is_personal and not is_main_file and exists (select 1 from {{ ref('int_erased_ids') }})
+),
+
+uses as (
+    select record_id, unnest(linked_ids) as row_id
+    from {{ ref('int_records') }}
+    where exists (select 1 from personal_parts)
+),
+
+-- A row stays if another person's line uses it too.
+used_rows as (
+    select row_id, bool_and(record_id in (select lines.record_id from {{ ref('int_erased_lines') }} as lines)) as is_own
+    from uses
+    semi join personal_parts on {{ part_of('uses.row_id') }} = personal_parts.part_id
+    group by row_id
+),
+
+keyed_rows as (
+    select
+        row_keys.row_id,
+        used_rows.is_own,
+        case
+            when not personal_parts.is_paired
+                then {{ erased_hash('row_keys.feed', 'row_keys.link', 'row_keys.link_key') }}
+        end as key_hash,
+        ids.id_hash
+    from {{ ref('int_link_keys') }} as row_keys
+    inner join personal_parts on {{ part_of('row_keys.row_id') }} = personal_parts.part_id
+    left join used_rows on row_keys.row_id = used_rows.row_id
+    left join {{ ref('int_link_ids') }} as ids
+        on row_keys.feed = ids.feed and row_keys.link = ids.link and row_keys.link_key = ids.link_key
+    where row_keys.link_key is not null
+),
+
+erased_hashes as (
+    select key_hash from {{ ref('int_erased_ids') }}
+    union all
+    select key_hash from keyed_rows
+    where is_own
+),
+
+erased_rows as (
+    select row_id, null as key_hash from used_rows
+    where is_own
+
+    union all
+
+    -- A row that no line uses is known by its key: the person's id, or the key of one of their rows.
+    select row_id, key_hash from keyed_rows
+    where
+        is_own is not false
+        and (is_own or key_hash in (select * from erased_hashes) or id_hash in (select * from erased_hashes))
+)
+
+select row_id as record_id, list_distinct(list(key_hash)) as key_hashes
+from erased_rows
+group by row_id

@@ -1,0 +1,47 @@
+-- One row per value of a ruled field of a new line, or constant of a rule, after `split_on`.
+
+{{ config(materialized='view') }}
+
+with ruled as (
+    select * from {{ ref('int_ruled_values') }}
+
+    union all
+
+    select
+        lines.content_key, lines.feed, rules.target_field as field, rules.target_name as name, 0 as value_position,
+        rules.constant as value, 'string' as value_type, true as is_kept, null as places,
+        rules.rule_number, rules.split_on, rules.mapping, rules.cast_to, rules.date_format
+    from {{ ref('int_new_contents') }} as lines
+    inner join {{ ref('stg_field_rules') }} as rules on lines.feed = rules.feed
+    where rules.action = 'new'
+),
+
+pieces as (
+    select
+        *,
+        case
+            when split_on is null or value_type <> 'string' then {{ list_of('value') }}
+            else {{ each('piece in ' ~ string_split('value', 'split_on'), trimmed('piece')) }}
+        end as pieces
+    from ruled
+),
+
+-- Empty pieces are passed over, but a field with no other stays present.
+filled_pieces as (
+    select *, {{ or_one_null(each('piece in pieces', where='piece is not null')) }} as filled_pieces
+    from pieces
+),
+
+split_values as (
+    select
+        content_key, feed, field, name, is_kept, rule_number, value_position, places, mapping,
+        cast_to as rule_cast,
+        date_format as rule_date_format,
+        value_type as delivered_type,
+        case when value_type in ('integer', 'float') then 'number' else value_type end as compared_type,
+        {{ unnest_numbered('filled_pieces', 'delivered_value', 'piece_position') }}
+    from filled_pieces
+)
+
+select *, {{ mapping_key('delivered_value', 'compared_type') }} as compared_value
+from split_values

@@ -1,0 +1,29 @@
+-- One row per id of a person in an accepted, imported line, whether or not the line is still in force.
+
+{{ config(materialized='view') }}
+
+with sightings as (
+    select
+        records.record_id,
+        records.part_id,
+        records.content_key,
+        records.user_key,
+        parts.feed,
+        parts.kind,
+        parts.creates_profiles,
+        parts.merges_shared_ids,
+        {{ line_order('parts.apply_position', 'records.line_number') }} as apply_order,
+        {{ line_order('parts.landing_position', 'records.line_number') }} as landing_order,
+        -- The position is 1 for the line's best id, whose key is user_key.
+        {{ unnest_numbered('records.ids', 'id', 'id_position') }}
+    from {{ ref('int_records') }} as records
+    inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
+    where records.is_accepted and parts.kind not in ('products', 'groups')
+)
+
+select
+    * {{ exclude('id') }},
+    id.id_type,
+    id.id_value,
+    case when id_position = 1 then user_key else {{ id_key('id') }} end as id_key
+from sightings

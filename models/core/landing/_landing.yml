@@ -1,0 +1,55 @@
+models:
+  - name: landing
+    description: >
+      One row: the latest run and its `command`. Building this model lists the feeds' sources and lands their new files in `raw`.
+      A build that does not select it lands nothing.
+    data_tests: [{one_row_per: {arguments: {columns: [run_id]}}}]
+
+sources:
+  - name: raw
+    description: What the loaders wrote. It is the only state; every model can be rebuilt from it. Times are UTC.
+    tables:
+      - name: runs
+        description: One row per run of the loaders.
+      - name: feeds
+        description: >
+          One row per feed that was ever declared, with its settings as JSON. `feed_position` is null once it has
+          left feeds.yml.
+      - name: listings
+        description: One row per source of a feed, from the last time that it was listed, with the error if that failed.
+      - name: files
+        description: >
+          The ledger: one row per version of a main file that landed, and one per file that failed, waits or was skipped.
+          Versions of one file share `first_version_id`. `stamp` tells from a listing whether the file may have
+          changed, and `content_hash` (SHA-256) whether it has. `place_id` is set on a version that `reload` put in
+          another's place.
+      - name: decisions
+        description: One row per file version and run that approved, retracted or reloaded it, with why a reload failed.
+      - name: parts
+        description: >
+          One row per landed text file, which is a whole file or a member of an archive, with its CSV header.
+          `file_id` is null for a linked file.
+      - name: links
+        description: One row per version of a main file, link, and part of the linked file as it was when that landed.
+      - name: lines
+        description: >
+          One row per record, as it was delivered, with the physical line on which it starts. `cells` is filled for a
+          well-formed CSV record that holds a quote. An erased line is empty.
+      - name: erased_ids
+        description: >
+          Hashes of the ids of erased people, and of the keys of their rows in shared linked files. `has_owner` is
+          whether the id has stood beside a better one.
+      - name: erasures
+        description: >
+          One row per run, file and cause, with the number of lines that were blanked or lost an id, and whether the
+          warehouse's file has been written anew since.
+      - name: erased_names
+        description: One row per file and hash of a segment or order that an erased line named, and so still replaces.
+
+  - name: builds
+    description: What the plugin knows of earlier builds. No result depends on it.
+    tables:
+      - name: work_keys
+        description: >
+          One row for the stored lines, and one for the stored folds. `key` changes with the SQL, seeds and vars behind
+          them, and with a full refresh.

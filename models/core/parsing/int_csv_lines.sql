@@ -1,0 +1,54 @@
+-- One row per new CSV record, as fields named by the header of its own file.
+
+{{ config(materialized='view') }}
+
+with lines as (
+    select
+        lines.content_key,
+        lines.part_id,
+        lines.feed,
+        lines.line_length,
+        lines.excess,
+        parts.header,
+        lines.line = parts.header_line as repeats_header,
+        -- The loaders give the cells of every well-formed record that holds a quote.
+        lines.cells is null and contains(lines.line, '"') as has_stray_quote,
+        {% set unquoted_line %}replace(lines.line, '"', ''){% endset -%}
+        {% set all_cells %}coalesce(lines.cells, {{ string_split(unquoted_line, 'parts.delimiter') }}){% endset -%}
+        {{ each('cell in ' ~ all_cells, trimmed('cell')) }} as cells
+    from {{ ref('int_new_lines') }} as lines
+    inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
+    where lines.format = 'csv'
+),
+
+named as (
+    select
+        *,
+        -- A column without a name counts only where it holds something, as column_3.
+        {% set cell = 'try_element_at(cells, place)' -%}
+        {% set name -%}
+            coalesce(try_element_at(header, place), case when {{ cell }} is not null then 'column_' || place end)
+        {%- endset -%}
+        {{ each('place in ' ~ positions_in('header'), struct_of(value=cell, name=name)) }} as named_cells
+    from lines
+)
+
+select
+    content_key,
+    part_id,
+    feed,
+    line_length,
+    excess,
+    cardinality(cells) as field_count,
+    -- The fields of a malformed record are a best guess. They serve only to tell whose record it was.
+    {{ each('cell in named_cells', field_entry('cell.name', 'cell.value'), where='cell.name is not null') }} as fields,
+    case
+        when has_stray_quote then 'A quote is never closed, or text follows a closing quote.'
+        when repeats_header then 'The line repeats the header.'
+        when cardinality(cells) <> cardinality(header)
+            then concat(
+                'The number of cells is ', cardinality(cells), ' in this row and ', cardinality(header),
+                ' in the header. If that goes for every row, see the feed''s `delimiter`, `skip_lines` and `format`.'
+            )
+    end as fault
+from named

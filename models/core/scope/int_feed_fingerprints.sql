@@ -1,0 +1,51 @@
+-- One row per feed: a fingerprint of everything, besides the line itself, that decides what a line means.
+-- When it changes, the feed's landed lines are read again.
+
+with settings as (
+    -- Those left out decide which lines count and in what order, which every build works out afresh.
+    select
+        * {{ exclude(
+            'feed_position, first_declared_at, is_enabled, sources, file_order, expected_every_hours',
+            'max_rejected_share, max_shrink_share, merges_shared_ids, creates_profiles',
+            'required_purpose, retention_days'
+        ) }}
+    from {{ ref('stg_feeds') }}
+),
+
+ingredients as (
+    select settings.feed, {{ row_text('settings') }} as ingredient
+    from settings
+
+    union
+    select rules.feed, {{ row_text('rules') }} as ingredient
+    from {{ ref('stg_field_rules') }} as rules
+
+    union
+    select mappings.feed, {{ row_text('mappings') }} as ingredient
+    from {{ ref('stg_value_mappings') }} as mappings
+    semi join settings on mappings.feed = settings.feed
+
+    union
+    select feed_ids.feed, {{ row_text('feed_ids') }} as ingredient
+    from {{ ref('stg_feed_ids') }} as feed_ids
+
+    union
+    select settings.feed, {{ row_text('specs') }} as ingredient
+    from settings
+    inner join {{ ref('stg_event_specs') }} as specs on settings.kind = 'events' and specs.field is not null
+
+    union
+    select settings.feed, blocked_ids.id_value as ingredient
+    from settings
+    cross join {{ ref('stg_blocked_ids') }} as blocked_ids
+
+    union
+    select feed, {{ work_key('lines') }} as ingredient
+    from settings
+)
+
+select
+    feed,
+    {{ set_fingerprint('ingredient') }} as feed_fingerprint
+from ingredients
+group by feed

@@ -1,0 +1,36 @@
+-- One row per landed text file that this build reads, and per file that it links to.
+
+with pending_files as (
+    select parts.file_id
+    from {{ ref('stg_parts') }} as parts
+    inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed
+    where
+        parts.part_id not in ({{ finished_parts(ref('int_feed_fingerprints')) }})
+        -- Nothing tells beforehand whether a processor's output has changed, so it is shown every record each time.
+        or feeds.has_processor
+        -- An erasure needs the keys of the linked rows.
+        or (feeds.needs_assembly and exists (
+            select 1 from {{ source('raw', 'erasures') }} as erasures
+            where erasures.cause = 'request' and not erasures.is_compacted
+        ))
+),
+
+linked_parts as (
+    select part_id from {{ ref('stg_linked_parts') }}
+    where file_id in (select pending_files.file_id from pending_files)
+)
+
+select
+    parts.*,
+    feeds.needs_assembly,
+    -- Equal lines mean the same in all parts that share this.
+    {{ fingerprint(
+        'fingerprints.feed_fingerprint', 'parts.format', 'parts.delimiter', 'to_json(parts.header)', 'parts.header_line',
+        "case when feeds.kind = 'transactions' then parts.delivery_date end"
+    ) }} as context_key
+from {{ ref('stg_parts') }} as parts
+inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed
+inner join {{ ref('int_feed_fingerprints') }} as fingerprints on parts.feed = fingerprints.feed
+where
+    parts.file_id in (select pending_files.file_id from pending_files)
+    or parts.part_id in (select linked_parts.part_id from linked_parts)

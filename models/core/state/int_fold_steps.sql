@@ -1,0 +1,38 @@
+-- One row per record of a profile or group whose attributes must be worked out: it has several records, or a sum.
+-- Profiles with the same contents in the same order share a fold_key, and the work is done once per key.
+
+with records as {{ materialized(false) }} (
+    select * from {{ ref('int_records_in_force') }}
+    where kind in ('users', 'groups')
+),
+
+profiles_to_fold as (
+    select profile_key
+    from records
+    group by profile_key
+    having count(*) > 1 or bool_or(needs_folding)
+),
+
+steps as (
+    select
+        records.profile_key,
+        records.record_id,
+        records.kind,
+        records.feed,
+        records.content_key,
+        records.needs_folding,
+        row_number() over (partition by records.profile_key order by records.apply_order) as step
+    from records
+    semi join profiles_to_fold on records.profile_key = profiles_to_fold.profile_key
+),
+
+fold_keys as (
+    select steps.profile_key, {{ set_fingerprint("concat(work.key, ' ', steps.step, ' ', steps.content_key)") }} as fold_key
+    from steps
+    cross join (select {{ work_key('folds') }} as key) as work
+    group by steps.profile_key
+)
+
+select steps.*, fold_keys.fold_key
+from steps
+inner join fold_keys on steps.profile_key = fold_keys.profile_key

@@ -1,0 +1,27 @@
+-- One row per value of a ruled field of a new line, with the type that it must have. Null leaves it as it is.
+-- Besides the types of seeds/field_rules.csv there are `amount`, with six places, and `number`, whole or not.
+
+select
+    mapped.*,
+    settings.is_id is true as is_id,
+    coalesce(settings.strategy, feeds.strategy, '') = 'sum' and settings.is_id is not true and mapped.is_kept
+        as is_summed,
+    settings.own_type = 'money' as may_have_currency,
+    case
+        when settings.own_type in ('amount', 'money') and mapped.rule_cast = 'integer' then 'integer'
+        when settings.own_type = 'money' then 'amount'
+        when settings.own_type is not null then settings.own_type
+        -- Every other field of a consent line is a purpose, with a yes or a no.
+        when feeds.kind = 'consent' and mapped.is_kept and settings.is_id is not true then 'bool'
+        when is_summed and coalesce(mapped.rule_cast, 'string') = 'string' then 'number'
+        else coalesce(event_fields.cast_to, mapped.rule_cast)
+    end as cast_to,
+    -- A processor's dates and times are written as ISO 8601 already.
+    case
+        when mapped.value_type not in ('date', 'timestamp') then coalesce(mapped.rule_date_format, feeds.date_format)
+    end as date_format
+from {{ ref('value_mapping') }} as mapped
+inner join {{ ref('stg_feeds') }} as feeds on mapped.feed = feeds.feed
+left join {{ ref('int_field_settings') }} as settings on mapped.feed = settings.feed and mapped.field = settings.field
+left join {{ ref('int_event_fields') }} as event_fields
+    on mapped.content_key = event_fields.content_key and mapped.field = event_fields.field

@@ -1,0 +1,40 @@
+models:
+  - name: field_types
+    description: >
+      Which type a value must have: its kind's, its rule's, or a number if it is summed.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, rule_number, value_position, piece_position]}}}]
+    columns:
+      - {name: cast_to, description: "The type. Null leaves the value as it is."}
+      - {name: date_format, description: "Its rule's, else its feed's."}
+      - {name: may_have_currency, description: "Whether a currency sign or code is dropped before it is read."}
+
+anchors:
+  - &value {feed: shop, is_kept: true, value_type: string}
+
+unit_tests:
+  - name: kinds_type_comes_before_the_rules_and_a_sum_or_an_answer_has_its_own
+    model: field_types
+    given:
+      - {input: ref('int_event_fields'), rows: []}
+      - {input: ref('stg_feeds'), rows: [{feed: shop, kind: orders}, {feed: optins, kind: consent}]}
+      - input: ref('int_field_settings')
+        rows:
+          - {feed: shop, field: total, own_type: money}
+          - {feed: shop, field: points, strategy: sum}
+          - {feed: optins, field: email, is_id: true}
+      - input: ref('value_mapping')
+        rows:
+          - {<<: *value, field: total, rule_cast: float}
+          - {<<: *value, field: points}
+          - {<<: *value, field: age, rule_cast: integer}
+          - {<<: *value, field: city}
+          - {<<: *value, feed: optins, field: newsletter}
+          - {<<: *value, feed: optins, field: email}
+    expect:
+      rows:
+        - {field: total, cast_to: amount}
+        - {field: points, cast_to: number}
+        - {field: age, cast_to: integer}
+        - {field: city, cast_to: null}
+        - {field: newsletter, cast_to: bool}
+        - {field: email, cast_to: null}

@@ -1,0 +1,53 @@
+models:
+  - name: kind_checks
+    description: When a line is rejected for one of its kind's own fields, such as a wrong `txn_date`.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field, message]}}}]
+    columns:
+      - {name: reason, description: "Its code in `rejected_lines`."}
+      - {name: field, description: "The field, if it is about one."}
+      - {name: message, description: "What is wrong."}
+
+anchors:
+  - &one 00000000-0000-0000-0000-000000000001
+  - &two 00000000-0000-0000-0000-000000000002
+  - &three 00000000-0000-0000-0000-000000000003
+  - &three_lines
+    input: ref('int_new_contents')
+    rows:
+      - {content_key: *one, feed: shop, part_id: 1}
+      - {content_key: *two, feed: shop, part_id: 1}
+      - {content_key: *three, feed: shop, part_id: 1}
+  - &part {input: ref('int_pending_parts'), rows: [{part_id: 1, delivery_date: 2026-03-05}]}
+  - &feed {input: ref('stg_feeds'), rows: [{feed: shop, kind: transactions, max_txn_age_days: 2}]}
+
+unit_tests:
+  - name: txn_date_is_the_deliverys_date_or_within_the_backfill_days
+    model: kind_checks
+    given:
+      - *three_lines
+      - *part
+      - *feed
+      - {input: ref('int_field_settings'), rows: [{feed: shop, field: txn_date, own_type: date}]}
+      - input: ref('casts')
+        rows:
+          - {content_key: *one, feed: shop, field: txn_date, value: "2026-03-03"}
+          - {content_key: *two, feed: shop, field: txn_date, value: "2026-03-02"}
+          - {content_key: *three, feed: shop, field: txn_date, value: "2026-03-06"}
+    expect:
+      rows: [{content_key: *two, reason: wrong_txn_date}, {content_key: *three, reason: wrong_txn_date}]
+
+  - name: own_field_takes_one_value
+    model: kind_checks
+    given:
+      - *three_lines
+      - *part
+      - *feed
+      - {input: ref('int_field_settings'), rows: [{feed: shop, field: device_id, own_type: string}]}
+      - input: ref('casts')
+        rows:
+          - {content_key: *one, feed: shop, field: device_id, value: k1}
+          - {content_key: *one, feed: shop, field: device_id, value: k2}
+          - {content_key: *three, feed: shop, field: device_id, value: k1}
+    expect:
+      rows:
+        - {content_key: *one, reason: invalid_value}

@@ -1,0 +1,31 @@
+models:
+  - name: order_versions
+    description: Which rows make one version of an order, and which version counts.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+    columns:
+      - {name: version_order, description: "Shared by the rows of a version. Later is higher."}
+      - {name: is_latest, description: "Whether the row is in `orders` and `order_lines`."}
+
+anchors:
+  - &row {order_id: A, erased_version_order: 0}
+
+unit_tests:
+  - name: later_version_replaces_the_feeds_order_and_rows_of_one_file_are_one_version
+    model: order_versions
+    given:
+      - input: ref('int_order_rows')
+        rows:
+          - {<<: &flat {<<: *row, feed: till, has_nested_lines: false}, record_id: 1, apply_order: 1, part_id: 1}
+          - {<<: *flat, record_id: 2, apply_order: 2, part_id: 2}
+          - {<<: *flat, record_id: 3, apply_order: 3, part_id: 2}
+          - {<<: &nested {<<: *row, feed: web, has_nested_lines: true, part_id: 3}, record_id: 4, apply_order: 4}
+          - {<<: *nested, record_id: 5, apply_order: 5}
+          - {<<: *nested, record_id: 6, apply_order: 6, order_id: B, erased_version_order: 7}
+    expect:
+      rows:
+        - {record_id: 1, is_latest: false}
+        - {record_id: 2, is_latest: true}
+        - {record_id: 3, is_latest: true}
+        - {record_id: 4, is_latest: false}
+        - {record_id: 5, is_latest: true}
+        - {record_id: 6, is_latest: false}

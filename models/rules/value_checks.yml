@@ -1,0 +1,36 @@
+models:
+  - name: value_checks
+    description: When a line is rejected for a value that is not of its type, or is required and missing.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field, message]}}}]
+    columns:
+      - {name: reason, description: "Its code in `rejected_lines`."}
+      - {name: field, description: "The field, if it is about one."}
+      - {name: message, description: "What is wrong."}
+
+anchors:
+  - &one 00000000-0000-0000-0000-000000000001
+  - &two 00000000-0000-0000-0000-000000000002
+  - &three 00000000-0000-0000-0000-000000000003
+  - &three_lines
+    input: ref('int_new_contents')
+    rows:
+      - {content_key: *one, feed: shop, part_id: 1}
+      - {content_key: *two, feed: shop, part_id: 1}
+      - {content_key: *three, feed: shop, part_id: 1}
+
+unit_tests:
+  - name: required_field_may_be_neither_empty_nor_absent_nor_invalid
+    model: value_checks
+    given:
+      - {input: ref('int_event_fields'), rows: []}
+      - *three_lines
+      - {input: ref('int_field_settings'), rows: [{feed: shop, field: city, is_required: true}]}
+      - input: ref('casts')
+        rows:
+          - {content_key: *one, feed: shop, field: city, name: city, invalid_text: x}
+          - {content_key: *two, feed: shop, field: city, value: null}
+    expect:
+      rows:
+        - {content_key: *one, reason: invalid_value}
+        - {content_key: *two, reason: missing_field}
+        - {content_key: *three, reason: missing_field}

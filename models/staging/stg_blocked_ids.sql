@@ -1,4 +1,0 @@
--- One row per blocked id, in lower case.
-
-select distinct {{ lower(trimmed('id_value')) }} as id_value
-from {{ ref('blocked_ids') }}

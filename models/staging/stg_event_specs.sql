@@ -1,8 +1,0 @@
--- One row per type of event and field that it types or requires, both in lower case.
-
-select
-    {{ lower(trimmed('event_type')) }} as event_type,
-    {{ lower(trimmed('field')) }} as field,
-    lower({{ trimmed('cast_to') }}) as cast_to,
-    {{ is_yes('is_required') }} as is_required
-from {{ ref('event_specs') }}
