@@ -1,12 +1,14 @@
 """A firstparty project in a temporary folder, driven from outside as a user would."""
 
 import csv
+import hashlib
 import os
 import subprocess
 import sys
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
+from uuid import UUID
 
 import duckdb
 import yaml
@@ -38,6 +40,10 @@ def link(files, **keys):
 def rule(feed, source, target=None, **columns):
     action = {"action": "rename", "target_field": target} if target else {"action": "keep"}
     return {"feed": feed, "source_field": source} | action | columns
+
+
+def md5(*texts):
+    return UUID(hashlib.md5("\x1f".join(map(str, texts)).encode()).hexdigest())
 
 
 @cache
@@ -94,14 +100,33 @@ class Project:
         """With the grain tests, but without the unit tests, which do not depend on a project's data."""
         return self.command("dbt", "build", "--exclude", "test_type:unit", *arguments, **options)
 
-    def land(self, *feeds, **request):
+    def land(self, *feeds, status=None, **request):
         """The loaders alone, which is quick. Returns what they said."""
         said, request = [], Request(feeds=[*feeds], **request)
         with duckdb.connect(self.folder / "warehouse.duckdb") as connection:
             files = [self.folder / "feeds.yml", *self.folder.glob("seeds/*.csv")]
             project = loaded(self.folder, frozenset(raw.known_feeds(connection)), *map(Path.read_bytes, files))
             land(connection, project, request, "test", said.append)
+            if status:
+                raw.end_run(connection, "test", status)
         return said
+
+    def record_erasure(self, id_type, id_value):
+        """As `firstparty erase` would, before any build. Warehouses hold these hashes, so they must never change."""
+        self.land(command="rebuild")
+        with duckdb.connect(self.folder / "warehouse.duckdb") as connection:
+            run_id = raw.next_number(connection, "runs", "run_id") - 1
+            hashes = {"key_hash": md5("erased", md5(id_type, id_value)), "text_hash": md5("erased", id_value.lower())}
+            raw.insert(connection, "erased_ids", run_id=run_id, has_owner=False, **hashes)
+            raw.insert(connection, "erasures", run_id=run_id, cause="request", line_count=0, is_compacted=False)
+
+    def edit(self, path, old, new):
+        """Returns a function that reverts the edit."""
+        path = self.folder / path
+        text = path.read_text()
+        assert old in text
+        path.write_text(text.replace(old, new))
+        return lambda: path.write_text(text)
 
     def rows(self, sql, *parameters):
         with duckdb.connect(self.folder / "warehouse.duckdb", read_only=True) as connection:

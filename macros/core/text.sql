@@ -18,15 +18,3 @@
 {% macro is_yes(text) -%}
     coalesce(lower({{ text }}) in ('true', 'yes'), false)
 {%- endmacro %}
-
-
-{# False before the first build, in a unit test, or under --no-introspect. #}
-{% macro is_built(relation) -%}
-    {{ return(execute and flags.INTROSPECT is not false and relation.schema and load_relation(relation)) }}
-{%- endmacro %}
-
-
-{# The rows of a query of the relation, where data decides the shape of SQL. #}
-{% macro rows_of(relation, query) -%}
-    {{ return(run_query(query).rows if is_built(relation) else []) }}
-{%- endmacro %}

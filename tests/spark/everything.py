@@ -7,6 +7,10 @@ import pitfalls
 import yaml
 
 import linked_shop
+from firstparty.config.project import load_project
+from firstparty.lake.landing import lake_run
+from firstparty.lake.locking import locked
+from firstparty.request import Request
 from histories import make_runs
 from history_kinds import order_lines
 from projects import Project, users
@@ -52,6 +56,12 @@ class Everything(Project):
     def deliver_again(self):
         self._put_all(linked_shop.LATER_FILES | {"late/2026-03-04/a.csv": "id,day,first\nlate,4,yes\n"})
         self._put_history(self.histories[1])
+
+    def land_on_both(self, lake):
+        self.land(status="completed")
+        with locked(lake, print), lake_run(lake, self.folder) as run:
+            run.land(load_project(self.folder), Request(), print)
+            run.status = "completed"
 
     def _put_all(self, files):
         for name, content in files.items():

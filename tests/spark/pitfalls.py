@@ -1,4 +1,4 @@
-"""Feeds of the values that DuckDB and Spark would read differently, were it not for macros/engine/."""
+"""Feeds of the values that DuckDB and Spark would read differently, were it not for macros/core/engine/."""
 
 import csv
 import io

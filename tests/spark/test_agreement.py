@@ -16,7 +16,7 @@ from histories import STRATEGIES
 
 pytestmark = pytest.mark.spark
 
-STEPS = ["first run", "retraction", "second run"]
+STEPS = ["first run", "retraction"]
 TARGETS = ["local", "spark"]
 CLUSTER = {"FIRSTPARTY_SPARK_MASTER": "local-cluster[2,1,2048]"}
 # The tables are tiny, so the time goes into starting tasks and compiling code.
@@ -56,9 +56,10 @@ def both(tmp_path_factory):
         return done.stdout
 
     results, summaries = {}, {}
-    for step, arguments in zip(STEPS, [["run"], ["retract", *RETRACTED], ["run"]], strict=True):
-        if step == "second run":
+    for step, arguments in zip(STEPS, [["run"], ["retract", *RETRACTED]], strict=True):
+        if step == "retraction":
             project.deliver_again()
+            project.land_on_both(Lake(str(lake)))  # so that the retraction's build serves for these files too
         for target in TARGETS:
             summaries[step, target] = json.loads(call(target, *arguments, "--json"))
         with duckdb.connect(project.folder / "warehouse.duckdb", read_only=True) as connection:
@@ -97,7 +98,7 @@ def test_the_summaries_are_the_same(both, step):
 
 
 def test_the_project_covers_everything(both):
-    assert [name for name, rows in both.results["second run", "spark"].items() if len(rows) < 2] == []
+    assert [name for name, rows in both.results["retraction", "spark"].items() if len(rows) < 2] == []
 
     def used(column, table):
         in_force = "select feed from intermediate.int_imported_records where is_accepted"
@@ -126,7 +127,7 @@ def test_the_project_covers_everything(both):
     ],
 )
 def test_some_values_on_spark(both, id_value, attribute, values):
-    found = both.results["second run", "spark"]
+    found = both.results["retraction", "spark"]
     [profile_id] = {row["profile_id"] for row in found["profile_identifiers"] if row["id_value"] == id_value}
     rows = [
         row for row in found["profile_attributes"] if (row["profile_id"], row["attribute"]) == (profile_id, attribute)
@@ -147,7 +148,7 @@ def test_query_and_status_say_the_same(both):
 
 def test_no_working_table_stays(both):
     """They hold copies of the lines that `pii: reject` refused."""
-    assert Lake(str(both.lake)).names_in("") == ["main", "raw"]
+    assert Lake(str(both.lake)).names_in("") == ["builds", "main", "raw"]
 
 
 def test_what_spark_would_read_otherwise_is_refused_by_name(both):

@@ -1,4 +1,4 @@
-"""Checks a date format. macros/date_formats.sql applies it."""
+"""Checks a date format. macros/core/date_formats.sql applies it."""
 
 import re
 

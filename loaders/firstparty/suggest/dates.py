@@ -1,4 +1,4 @@
-"""Finds the columns of dates, and their formats. It takes no text that macros/date_formats.sql would refuse."""
+"""Finds the columns of dates, and their formats. It takes no text that macros/core/date_formats.sql would refuse."""
 
 import re
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Splits a record into named values, as the models in models/intermediate/parsing/ do."""
+"""Splits a record into named values, as the models in models/core/parsing/ do."""
 
 import json
 import re

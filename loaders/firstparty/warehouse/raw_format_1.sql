@@ -1,4 +1,4 @@
--- Format 1 of the schema `raw`. models/landing/_landing.yml describes the tables. Times are UTC.
+-- Format 1 of the schema `raw`. models/core/landing/_landing.yml describes the tables. Times are UTC.
 -- Released warehouses have this shape, so this file never changes: a change is a new format.
 
 create schema raw;

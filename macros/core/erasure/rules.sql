@@ -15,9 +15,3 @@
         )
     {%- endif -%}
 {%- endmacro %}
-
-
-{% macro is_anyone_erased() -%}
-    {%- set erased_ids = source('raw', 'erased_ids') -%}
-    {{ return(rows_of(erased_ids, 'select 1 from ' ~ erased_ids ~ ' limit 1') | length > 0) }}
-{%- endmacro %}

@@ -1,11 +1,18 @@
 -- One row per text file of an imported delivery, numbered in the order of applying and of landing.
 
-with files as (
+with holds as (
+    select delivery_id from {{ ref('delivery_holds') }}
+    where reason is not null
+    union all
+    select delivery_id from {{ ref('shrunk_snapshots') }}
+),
+
+files as (
     select
         *,
         min(apply_position) over (partition by delivery_id) as delivery_position
-    from {{ ref('int_files') }}
-    where status = 'imported'
+    from {{ ref('int_file_versions') }}
+    where is_standing and delivery_id not in (select holds.delivery_id from holds)
 ),
 
 numbered_files as (

@@ -36,7 +36,7 @@ known_ids as (
     group by id_key, id_type, id_value
 )
 
-{% if is_anyone_erased() %}
+{% if rows_of(ref('int_id_hashes'), 'select 1 from ' ~ ref('int_id_hashes') ~ ' limit 1') %}
     select id_key as key_hash, linked_key as linked_hash
     from {{ rule_over('id_links', int_id_sightings='sightings', int_known_ids='known_ids') }} as links
 {% else %}

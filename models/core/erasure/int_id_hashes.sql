@@ -19,7 +19,7 @@ with records as (
     inner join {{ ref('stg_parts') }} as parts on records.part_id = parts.part_id
     inner join {{ ref('int_file_versions') }} as files on parts.file_id = files.file_id
     inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed
-    where feeds.own_id_field is null and exists (select 1 from {{ source('raw', 'erased_ids') }})
+    where feeds.own_id_field is null and {{ may_have_rows(source('raw', 'erased_ids')) }}
 ),
 
 sightings as (

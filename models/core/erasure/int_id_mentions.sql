@@ -1,7 +1,17 @@
 -- One row per landed line and text in it that is an erased id. int_erasures removes the rows once it has used them.
 -- Only hashes of the ids are known, so each line is cut into words and cells, and those are hashed.
 
-with texts as (
+with lines as (
+    select
+        suspects.record_id,
+        suspects.line,
+        id_lines.text_hashes,
+        if(id_lines.record_id is null or suspects.is_malformed, suspects.standing, 'has_the_id') as standing
+    from {{ ref('int_suspect_lines') }} as suspects
+    left join {{ ref('int_erased_id_lines') }} as id_lines on suspects.record_id = id_lines.record_id
+),
+
+texts as (
     select
         record_id,
         standing,
@@ -12,7 +22,7 @@ with texts as (
                 when {{ regex_finds('line', unmistakable_pattern()) }} then {{ words_of('line') }}
             end
         ) as text
-    from {{ ref('int_suspect_lines') }}
+    from lines
 ),
 
 -- A short number may as well be a quantity, so the less a line is suspected, the more a text must look like an id.

@@ -10,7 +10,7 @@ with id_links as (
     left join {{ ref('stg_field_rules') }} as rules on ids.feed = rules.feed and ids.field = rules.target_field
     inner join {{ ref('stg_feed_links') }} as links
         on ids.feed = links.feed and links.parent_fields = [coalesce(rules.source_field, ids.field)]
-    where links.parent_link = '' and exists (select 1 from {{ source('raw', 'erased_ids') }})
+    where links.parent_link = '' and {{ may_have_rows(source('raw', 'erased_ids')) }}
 ),
 
 -- The key stands in the place of a line.

@@ -36,7 +36,7 @@ known_users as (
 select
     {{ line_order('lines.part_id', 'lines.line_number') }} as record_id,
     lines.line,
-    id_lines.text_hashes,
+    records.is_malformed is true as is_malformed,
     case
         when
             records.is_malformed and parts.is_of_people
@@ -44,7 +44,6 @@ select
             then 'malformed'
         -- Its id cell names somebody else, or it is a product's or a linked row.
         when records.is_malformed then 'unowned'
-        when id_lines.record_id is not null then 'has_the_id'
         -- Such as a line without a readable id, an unused linked row, or a line of a feed that is not declared.
         when used_rows.record_id is null and (records.user_key is null or records.is_filtered) then 'unowned'
         else 'of_another'
@@ -53,5 +52,5 @@ from {{ source('raw', 'lines') }} as lines
 inner join parts on lines.part_id = parts.part_id
 left join {{ ref('int_records') }} as records
     on lines.part_id = records.part_id and lines.line_number = records.line_number
-left join {{ ref('int_erased_id_lines') }} as id_lines on records.record_id = id_lines.record_id
 left join used_rows on {{ line_order('lines.part_id', 'lines.line_number') }} = used_rows.record_id
+where {{ may_have_rows(ref('int_erased_ids')) }}

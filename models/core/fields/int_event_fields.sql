@@ -4,7 +4,7 @@ with events as (
     select lines.content_key, lines.feed, feeds.event_type
     from {{ ref('int_new_contents') }} as lines
     inner join {{ ref('stg_feeds') }} as feeds on lines.feed = feeds.feed
-    where feeds.kind = 'events' and exists (select 1 from {{ ref('stg_event_specs') }})
+    where feeds.kind = 'events'
 ),
 
 written_types as (
@@ -19,3 +19,4 @@ from events
 left join written_types on events.content_key = written_types.content_key
 inner join {{ ref('stg_event_specs') }} as specs
     on {{ lower('coalesce(written_types.event_type, events.event_type)') }} = specs.event_type
+where {{ may_have_rows(ref('stg_feeds'), "kind = 'events'") }} and {{ may_have_rows(ref('stg_event_specs')) }}
