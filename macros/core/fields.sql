@@ -91,7 +91,7 @@
         case when cardinality({{ values }}) > 0 then array_sort(try_cast({{ values }} as {{ sql_type(type ~ '[]') }})) end
     {%- elif value_type == 'string' -%}
         case
-            when cardinality({{ values }}) > 1 then array_join(array_sort({{ values }}), ', ')
+            when cardinality({{ values }}) > 1 then {{ array_to_string('array_sort(' ~ values ~ ')', "', '") }}
             else {{ item_at(values, 1) }}
         end
     {%- else -%}

@@ -49,9 +49,9 @@
     {%- set path = member ~ '.sort_path' -%}
     {%- set before = 'coalesce(' ~ item_at(members, 'place - 1') ~ '.sort_path, ' ~ list_of() ~ ')' -%}
     {%- set is_shared = list_slice(path, 1, 'depth') ~ ' = ' ~ list_slice(before, 1, 'depth') -%}
-    {%- set shared_depth = 'size(' ~ each('depth in ' ~ positions_in(path), where=is_shared) ~ ')' -%}
+    {%- set shared_depth = len(each('depth in ' ~ positions_in(path), where=is_shared)) -%}
     {%- set openers -%}
-        {%- call each('depth in ' ~ generate_series('shared + 1', 'size(' ~ path ~ ')')) -%}
+        {%- call each('depth in ' ~ generate_series('shared + 1', len(path))) -%}
             case when depth % 2 = 1 then '"' || {{ item_at(member ~ '.path', 'depth') }} || '":[' else '{' end
         {%- endcall -%}
     {%- endset -%}
@@ -75,7 +75,7 @@
 
 {% macro closing_brackets(path, kept_depth) -%}
     {%- set closers = each(
-        'depth in ' ~ generate_series(kept_depth ~ ' + 1', 'size(' ~ path ~ ')'), "case when depth % 2 = 1 then ']' else '}' end"
+        'depth in ' ~ generate_series(kept_depth ~ ' + 1', len(path)), "case when depth % 2 = 1 then ']' else '}' end"
     ) -%}
     reverse(array_join({{ closers }}, ''))
 {%- endmacro %}

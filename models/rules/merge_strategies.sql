@@ -15,7 +15,8 @@ with spans as (
 
 since_last_replacement as (
     select
-        changes.fold_key, changes.field, changes.value, changes.value_type, changes.step, changes.strategy,
+        changes.fold_key, changes.step, changes.value_position, changes.strategy,
+        changes.field, changes.value, changes.value_type,
         -- Most attributes are left with the values of one line, as they stand.
         spans.first_step = spans.last_step and not changes.needs_folding as is_settled
     from {{ ref('int_new_fold_values') }} as changes

@@ -1,6 +1,7 @@
 models:
   - name: merge_strategies
     description: Which of a profile's values each `strategy` keeps, and which it adds up.
+    data_tests: [{one_row_per: {arguments: {columns: [fold_key, step, value_position]}}}]
     columns:
       - {name: step, description: "The line's place among those of the profile."}
       - {name: is_summed, description: "Whether it goes into the sum."}

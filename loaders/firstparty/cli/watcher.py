@@ -18,7 +18,7 @@ from firstparty.config.feeds_file import choose_feeds, read_feeds
 from firstparty.errors import ConfigError, OutdatedError, WarehouseError
 from firstparty.output import print_progress
 from firstparty.request import Request
-from firstparty.watching.news import Lookout, Memory, News, is_behind
+from firstparty.watching.news import Lookout, Memory, News, is_behind, unfinished_feeds
 from firstparty.watching.timetable import Timetable
 
 SECONDS_TO_GATHER = 3  # Checks that end so soon after they start share a run.
@@ -108,12 +108,13 @@ class Watcher:
         self.catches_up_at = utc_now() + self.timetable.every
         try:
             with open_warehouse(waits=False) as connection:
-                is_due = is_behind(connection)
+                if not is_behind(connection):
+                    return
+                feeds = sorted(unfinished_feeds(connection) & self.timetable.feeds.keys())
         except WarehouseError:  # Another command has it.
             return
-        if is_due:
-            log("Building, because the results are behind.")
-            self._build(Request("rebuild"))
+        log("Building, because the results are behind.")
+        self._build(Request("run", feeds) if feeds else Request("rebuild"))
 
     def _run(self, reasons: dict[str, str]) -> None:
         for name, reason in reasons.items():

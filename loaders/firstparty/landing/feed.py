@@ -1,5 +1,7 @@
 """Lands one feed: compares its listings with the ledger, and takes what is new."""
 
+from collections import Counter
+
 from firstparty.errors import SourceError
 from firstparty.landing import raw
 from firstparty.landing.finding import FoundFile
@@ -16,6 +18,8 @@ def land_feed(intake: Intake, sources: list[Source]) -> None:
         return  # The other sources' parts would pass for the whole snapshot.
     listed = [file for files in listings for file in files or []]
     readiness = Readiness(feed, listed, ledger.run.started_at)
+    if feed.mode == "snapshot" and feed.dated_folders:
+        _announce_parts(ledger, listed)
     for files in listings:
         unsettled = [file for file in files or [] if not ledger.is_settled(file)]
         with intake.fetcher.expecting([file for file in unsettled if not readiness.obstacle(file)][: feed.max_files]):
@@ -25,6 +29,16 @@ def land_feed(intake: Intake, sources: list[Source]) -> None:
         ledger.refresh()
     if None not in listings:
         _give_up_all_but(ledger, {file.uri for file in listed})
+
+
+def _announce_parts(ledger: Ledger, listed: list[FoundFile]) -> None:
+    """If the run ends midway, the parts that have landed must not pass for the whole snapshot in another's build."""
+    counts = Counter(file.folder_date for file in listed)
+    for file in listed:
+        if counts[file.folder_date] > 1 and not ledger.rows_by_name[file.name]:
+            outcome = Outcome("waiting", "interrupted", "The run that listed it ended before it had landed.")
+            ledger.set_aside(file, ledger.history(file), outcome)
+    ledger.refresh()
 
 
 def list_sources(intake: Intake, sources: list[Source], with_done: bool = False) -> list[list[FoundFile] | None]:

@@ -105,8 +105,9 @@ def close_run(connection: DuckDBPyConnection, status: str, is_own: bool, fingerp
     last = "where run_id = (select max(run_id) from raw.runs)"
     connection.execute(f"update raw.runs set code_fingerprint = ? {last}", [fingerprint])
     if is_own or status == "completed":
-        query = f"update raw.runs set status = ?, finished_at = ? {last} and (? or status in ('failed', 'partial'))"
-        connection.execute(query, [status, utc_now(), is_own])
+        has_landed_all = "run_id in (select run_id from staging.landing)"
+        query = f"update raw.runs set status = ?, finished_at = ? {last} and {has_landed_all} and status <> 'completed'"
+        connection.execute(query, [status, utc_now()])
 
 
 def is_edited_since(connection: DuckDBPyConnection, project: Project) -> bool:

@@ -44,6 +44,15 @@ def is_behind(connection: DuckDBPyConnection) -> bool:
     return has_run and bool(connection.execute(query).fetchall()[0][0] or record.behind(connection))
 
 
+def unfinished_feeds(connection: DuckDBPyConnection) -> set[str]:
+    """Those that a run has listed since the last one that ended well."""
+    query = """
+        select feed from raw.listings
+        where run_id > (select coalesce(max(run_id), 0) from raw.runs where status in ('completed', 'partial'))
+    """
+    return {feed for (feed,) in connection.execute(query).fetchall()}
+
+
 class Lookout(KnownFiles):
     """It reads all that it needs of the warehouse when it is made."""
 

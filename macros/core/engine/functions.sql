@@ -22,12 +22,20 @@
 
 {# A long list may be the body of a `call` block. #}
 {% macro unnest(list=none) -%}
-    {{ function_call('unnest', [list or caller()]) }}
+    explode({{ list or caller() }})
 {%- endmacro %}
 
 {# After a *: the columns to leave out. #}
 {% macro exclude() -%}
     {{ function_call('exclude', [varargs | join(', ')]) }}
+{%- endmacro %}
+
+{% macro len(list) -%}
+    size({{ list }})
+{%- endmacro %}
+
+{% macro array_to_string(list, separator) -%}
+    array_join({{ list }}, {{ separator }})
 {%- endmacro %}
 
 {% macro string_split(text, separator) -%}

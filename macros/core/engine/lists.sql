@@ -40,7 +40,7 @@
 
 {# The list 1, 2 and so on, up to the length of a list. #}
 {% macro positions_in(list) -%}
-    {{ generate_series(1, 'size(' ~ list ~ ')') }}
+    {{ generate_series(1, len(list)) }}
 {%- endmacro %}
 
 {# Two columns of a select, which gets a row per item: the item, and its position from 1. #}

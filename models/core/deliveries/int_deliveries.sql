@@ -42,7 +42,8 @@ missing_files as (
     select
         delivery_id,
         min(source_file) filter (where landing_status = 'failed' and not is_approved) as failed_file,
-        min(source_file) filter (where reason in ('file_limit', 'no_marker', 'missing_link')) as waiting_file
+        min(source_file) filter (where reason in ('file_limit', 'no_marker', 'missing_link', 'interrupted'))
+            as waiting_file
     from {{ ref('int_file_versions') }}
     where first_landing_position is null and not is_retracted
     group by delivery_id

@@ -12,7 +12,7 @@ array_names as (
         line_place > 0 as is_in_line,
         explode({{ each(
             'depth in ' ~ positions_in('places'),
-            lower('array_join(' ~ list_slice(string_split('name', "'.'"), 1, 'depth') ~ ", '.')"),
+            lower(array_to_string(list_slice(string_split('name', "'.'"), 1, 'depth'), "'.'")),
             where='try_element_at(places, depth) > 0'
         ) }}) as array_name
     from other_values

@@ -18,7 +18,6 @@
         'string_split': "split({0}, regexp_replace({1}, '[^\\\\p{{L}}\\\\p{{N}}]', '\\\\\\\\$0'))",
         'strlen': 'octet_length({0})',
         'trunc': '(({0}) - ({0}) % 1)',
-        'unnest': 'explode({0})',
     }[name].format(*arguments) }}
 {%- endmacro %}
 
