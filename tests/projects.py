@@ -5,6 +5,8 @@ import hashlib
 import os
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -90,7 +92,9 @@ class Project:
         options = {"cwd": self.folder, "capture_output": True, "text": True} | options
         done = subprocess.run([BIN / program, *arguments], **options)
         assert "Traceback" not in done.stdout + done.stderr
-        assert done.returncode == status, (done.stdout + done.stderr)[-4000:]
+        assert done.returncode in (status if isinstance(status, tuple) else [status]), (done.stdout + done.stderr)[
+            -4000:
+        ]
         return done
 
     def firstparty(self, *arguments, **options):
@@ -155,3 +159,27 @@ class Project:
         with duckdb.connect(self.folder / "warehouse.duckdb", read_only=True):  # keeps it open between the queries
             names = self.rows("select table_name from information_schema.tables where table_schema = 'main'")
             return {name: self.rows(f"from {name}") for (name,) in names if name != "import_runs"}
+
+
+@contextmanager
+def watching(project, *arguments):
+    log = project.folder / "watch.log"
+    command, environment = [BIN / "firstparty", "watch", *arguments], os.environ | {"DBT_WRITE_JSON": "true"}
+    with (
+        log.open("w") as output,
+        log.open() as lines,
+        subprocess.Popen(command, cwd=project.folder, stdout=output, stderr=output, env=environment) as process,
+    ):
+
+        def until(words):
+            """What it printed since the last call."""
+            said, deadline = "", time.monotonic() + 180
+            while words not in said:
+                assert time.monotonic() < deadline, said
+                said += lines.readline() or time.sleep(0.05) or ""
+            return said
+
+        try:
+            yield process, until
+        finally:
+            process.terminate()

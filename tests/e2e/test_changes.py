@@ -68,13 +68,11 @@ def after(tmp_path_factory):
     after["feed is back"] = note(project, project.firstparty("run"))
     after["full refresh"] = note(project, project.build("--full-refresh"))
 
-    model = project.folder / "models/intermediate/fields/int_cast_values.sql"
-    model.write_text(model.read_text().replace("cast_value as value", "upper(cast_value) as value"))
-    after["edited model"] = note(project, project.firstparty("run"))
-
-    model = project.folder / "models/intermediate/parsing/int_caret_lines.sql"
-    model.write_text(model.read_text().replace("format = 'caret'", "format = 'caret' and line not like 'W3%'"))
-    after["lost line"] = note(project, project.firstparty("run", status=1))
+    project.edit("models/rules/casts.sql", "cast_value as value", "upper(cast_value) as value")
+    project.edit(
+        "models/core/parsing/int_caret_lines.sql", "format = 'caret'", "format = 'caret' and line not like 'W3%'"
+    )
+    after["edited models"] = note(project, project.firstparty("run", status=1))
     return after
 
 
@@ -131,8 +129,8 @@ def test_a_full_refresh_reads_everything_again_and_changes_nothing(after):
 
 
 def test_an_edited_model_takes_effect_on_past_data(after):
-    assert after["edited model"].attributes["A"]["tier"] == "GOLDEN"
+    assert after["edited models"].attributes["A"]["tier"] == "GOLDEN"
 
 
 def test_a_model_that_loses_a_line_fails_the_run(after):
-    assert "every_line_is_accounted_for" in after["lost line"].output
+    assert "every_line_is_accounted_for" in after["edited models"].output

@@ -1,8 +1,8 @@
 """What must hold after any history. HISTORIES_SEED chooses other ones.
 
-One project lives through the histories, with a build after each run. Its twin is spared every detour, and is built
-once: it never gets a file that is retracted for good, and gets a reloaded version in the first place. Its files are
-never touched or moved.
+One project lives through the histories, with a build after each run, and edits and partial builds in between.
+Its twin is spared every detour, and is built once: it never gets a file that is retracted for good, and gets a reloaded
+version in the first place. Its files are never touched or moved.
 """
 
 import os
@@ -30,10 +30,19 @@ ATTENTION_TESTS = ["no_file_failed", "no_delivery_is_held", "every_source_was_li
 # The twin has fewer runs and files, at other times and addresses.
 BOOKKEEPING = {"file_id", "run_id", "record_id", "uri", "delivered_at", "approved_at", "retracted_at"}
 HOLDS = {"incomplete", "too_many_rejects", "duplicate_content", "empty", "too_small", "out_of_order"}
+VARS = "{as_of: 2026-04-15}"
+EDITS = [
+    ("casts", "cast_value as value", "cast_value || '0' as value"),
+    ("value_mapping", "else mappings.to_value end", "else 'mapped' end"),
+    ("merge_strategies", "in ('set', 'set_or_clear')", "in ('add')"),
+    ("file_order", "            delivered_at,", "            delivered_at desc,"),
+    ("delivery_holds", "lines_rejected >= 10", "lines_rejected >= 0"),
+    ("refresh_modes", "select * from kept_lines", "select * from kept_lnies"),
+]
 
 
 def build(project, *arguments):
-    project.build(*ATTENTION_TESTS, "--vars", "{as_of: 2026-04-15}", *arguments)
+    project.build(*ATTENTION_TESTS, "--vars", VARS, *arguments)
 
 
 def configure(project, run, home):
@@ -106,6 +115,17 @@ def approve_unseen(twin, file):
         decide(twin, "approve", file)
 
 
+def dabble(project, random):
+    """Builds a part of the graph, under an edit that is then reverted. Returns dbt's exit status."""
+    rule, old, new = random.choice(EDITS)
+    selection = random.choice([f"{rule}+", f"{rule}+", f"{rule}+3", "+int_records", "int_contents+", "+profiles"])
+    revert = project.edit(f"models/rules/{rule}.sql", old, new)
+    options = ["--vars", VARS, "--exclude", "landing", *["--full-refresh"] * (random.random() < 0.3)]
+    done = project.command("dbt", "run", "--select", selection, *options, status=(0, 1, 2))
+    revert()
+    return done.returncode
+
+
 def outcomes(project):
     """{a file's key: (its status, the reason)}"""
     query = """
@@ -133,7 +153,7 @@ def played(tmp_path_factory):
     runs, counts = make_runs(SEED, HISTORY_COUNT, RUN_COUNT)
     project, twin = Project(tmp_path_factory.mktemp("histories")), Project(tmp_path_factory.mktemp("twin"))
     files = {file.key: file for run in runs for file in run.files + [file for _, file in run.reloads if file]}
-    random, builds = Random(SEED), []
+    random, builds, detours = Random(SEED), [], []
     for now, run in enumerate(runs):
         held = [files[key] for key, (status, _) in builds[-1].items() if status == "held"] if builds else []
         approved = [file for file in held if not file.is_mistake and random.random() < 0.25]
@@ -141,14 +161,18 @@ def played(tmp_path_factory):
         for file in approved:
             decide(project, "approve", file)
             approve_unseen(twin, file)
+        if now:
+            detours.append(dabble(project, random))
         if now == RUN_OF_THE_MOVE:
             (project.folder / "drop/first").rename(project.folder / "drop/second")
         play(project, run, "first" if now < RUN_OF_THE_MOVE else "second")
         play_without_detours(twin, run)
         if now == RUN_OF_THE_ERASURE:
             held_before = project.tables_holding(ERASED_ID)
-            for one in (project, twin):
-                one.land(command="erase", id_type="customer_id", id_value=ERASED_ID)
+            project.land(command="erase", id_type="customer_id", id_value=ERASED_ID)
+            twin.record_erasure("customer_id", ERASED_ID)
+        if now == RUN_OF_THE_MOVE:
+            detours.append(dabble(project, random))
         build(project)
         builds.append(outcomes(project))
     stepwise, erased = tables(project), [held_before, project.tables_holding(ERASED_ID)]
@@ -156,7 +180,9 @@ def played(tmp_path_factory):
     shutil.rmtree(project.folder / "drop")
     build(project, "--full-refresh")
     results = {"stepwise": stepwise, "refreshed": tables(project), "twin": tables(twin)}
-    return SimpleNamespace(runs=runs, counts=counts, files=files, builds=builds, erased=erased, **results)
+    return SimpleNamespace(
+        runs=runs, counts=counts, files=files, builds=builds, detours=detours, erased=erased, **results
+    )
 
 
 def test_building_step_by_step_equals_a_full_refresh_without_the_sources(played):
@@ -188,6 +214,7 @@ def test_an_erased_person_stays_out(played):
 @pytest.mark.skipif("HISTORIES_SEED" in os.environ, reason="Only the default seed must cover everything.")
 def test_the_histories_cover_everything(played):
     assert [name for name, count in played.counts.items() if not count] == []
+    assert {0, 2} <= {*played.detours}  # built, and refused
     assert [name for name, rows in played.stepwise.items() if not rows] == []
 
     seen = [(played.files[key], *outcome) for build in played.builds for key, outcome in build.items()]

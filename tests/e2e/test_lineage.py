@@ -45,7 +45,7 @@ def names(columns):
 
 def test_a_column_is_followed_to_the_landed_line_and_the_seeds(shop):
     steps = names(lineage(shop, "profiles.points")["steps"])
-    assert {"int_folded_values.value", "int_cast_values.value", "raw.lines.line", "field_rules.cast_to"} < {*steps}
+    assert {"merge_strategies.value", "casts.value", "raw.lines.line", "field_rules.cast_to"} < {*steps}
     assert names(lineage(shop, "Main.Import_Files.URI")["steps"]) == [
         "import_files.uri",
         "int_files.uri",
@@ -66,7 +66,7 @@ def test_a_model_goes_by_its_own_sql_whatever_its_table_is_called_and_a_python_m
 
 def test_a_count_comes_from_what_filters_and_groups_its_rows(shop):
     reads = names(lineage(shop, "import_files.lines_without_consent")["steps"][0]["reads"])
-    assert reads == ["int_imported_parts.file_id", "int_withheld_records.reason"]
+    assert reads == ["int_imported_parts.file_id"]
 
 
 def test_an_attribute_names_each_feed_field_rule_and_processor(shop):
@@ -119,7 +119,7 @@ def test_an_edited_macro_is_compiled_again_and_an_edited_rule_is_pointed_out(sho
     assert not lineage(shop, "profiles.tier")["has_newer_rules"]
     (shop.folder / "seeds/field_rules.csv").touch()
     assert is_compiled(shop.folder)
-    (shop.folder / "macros/text.sql").touch()
+    (shop.folder / "macros/core/text.sql").touch()
     assert not is_compiled(shop.folder)
     (shop.folder / "models/marts/later.sql").write_text("select 1 as one")
     assert "later is not built yet" in shop.firstparty("lineage", "later.one", status=2).stderr

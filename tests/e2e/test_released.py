@@ -1,6 +1,5 @@
-"""A project and warehouse of each released format: first under this package alone, then with these models too."""
+"""A project and warehouse of each earlier release, through `firstparty upgrade`."""
 
-import shutil
 import tarfile
 from types import SimpleNamespace
 
@@ -11,6 +10,7 @@ from projects import CHECKOUT, Project
 
 pytestmark = pytest.mark.slow
 
+ARCHIVES = sorted(CHECKOUT.glob("tests/released/*.tar.xz"))
 COLUMNS = (
     "select table_name, list(column_name) from information_schema.columns where table_schema = 'main' group by all"
 )
@@ -27,44 +27,39 @@ def read(project, columns):
     }
 
 
-@pytest.fixture(scope="module", params=range(1, raw_format.LATEST + 1))
+@pytest.fixture(scope="module", params=ARCHIVES, ids=lambda path: path.name)
 def release(request, tmp_path_factory):
     project, release = Project(tmp_path_factory.mktemp("released"), is_there=True), SimpleNamespace()
-    with tarfile.open(CHECKOUT / f"tests/released/format_{request.param}.tar.xz") as archive:
+    with tarfile.open(request.param) as archive:
         archive.extractall(project.folder, filter="data")
+    (project.folder / "models/marts/mine.sql").write_text("select count(*) as people from {{ ref('profiles') }}")
     columns = project.rows(COLUMNS)
-    release.format, release.results = request.param, read(project, columns)
+    release.before = read(project, columns)
 
+    commands = [("firstparty", "run")] + [("dbt", "build")] * (request.param == ARCHIVES[0])
+    release.refusals = [project.command(*command, status=2) for command in commands]
+    release.upgrade = project.firstparty("upgrade").stdout
+    release.upgraded = project.rows("from raw.format"), read(project, columns)
     project.firstparty("run", status=1)  # It has a broken file.
-    release.status = project.firstparty("status", status=1).stdout
-    project.firstparty("report")
-    release.lineage = project.firstparty("lineage", "profiles.customer_id").stdout
-    release.with_new_package = project.rows("from raw.format"), read(project, columns)
-
-    # The steps of "Upgrading" in docs/operations.md.
-    new = Project(tmp_path_factory.mktemp("new")).folder
-    for name in ["models", "macros", "tests"]:
-        shutil.rmtree(project.folder / name)
-        shutil.copytree(new / name, project.folder / name)
-    for name in ["dbt_project.yml", "profiles.yml"]:
-        shutil.copy(new / name, project.folder)
-    for path in (new / "seeds").iterdir():
-        if path.suffix == ".yml" or not (project.folder / "seeds" / path.name).exists():
-            shutil.copy(path, project.folder / "seeds")
-    project.build(status=1)
-    release.with_new_models = project.rows("from raw.format"), read(project, columns)
+    release.after, release.project = read(project, columns), project
     return release
 
 
-def test_a_newer_package_alone_changes_neither_the_format_nor_a_result(release):
-    assert len(release.results["profiles"]) == 2
-    assert release.with_new_package == ([(release.format,)], release.results)
+def test_there_is_a_sample_of_each_format():
+    assert {f"format_{number}.tar.xz" for number in range(1, raw_format.LATEST + 1)} <= {one.name for one in ARCHIVES}
 
 
-def test_newer_models_migrate_the_warehouse_and_change_no_result(release):
-    assert release.with_new_models == ([(raw_format.LATEST,)], release.results)
+def test_nothing_builds_until_it_is_upgraded(release):
+    assert all("Run `firstparty upgrade`" in done.stdout + done.stderr for done in release.refusals)
 
 
-def test_the_reading_commands_work_with_the_older_models(release):
-    assert "failed (corrupt)" in release.status
-    assert "raw.lines" in release.lineage
+def test_the_upgrade_migrates_the_warehouse_and_shows_that_nothing_will_change(release):
+    assert len(release.before["profiles"]) == 2
+    assert release.upgraded == ([(raw_format.LATEST,)], release.before)
+    assert "0 profiles would be added, 0 changed and 0 removed" in release.upgrade
+
+
+def test_the_next_run_gives_the_same_results_and_drops_the_working_tables_that_are_gone(release):
+    assert release.after == release.before
+    assert release.project.rows("from mine") == [(2,)]
+    assert release.project.rows("from information_schema.tables where table_name = 'int_cast_values'") == []

@@ -13,6 +13,8 @@ import pytest
 from firstparty.suggest.kinds import OWN_FIELDS
 from projects import Project
 
+OUTER_FOLDERS = ["landing", "staging", "explanations", "dry_run"]
+
 
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
@@ -77,7 +79,7 @@ def test_orders_events_consent_and_the_processor(shop):
     assert shop.rows("select count(hem), count(*) filter (email like '%.test') from profiles") == [(6, 0)]
     nodes = json.loads((shop.folder / "target/manifest.json").read_text())["nodes"]
     assert (
-        "model.firstparty.newsletter_cleaned" in nodes["model.firstparty.int_processor_outputs"]["depends_on"]["nodes"]
+        "model.firstparty.newsletter_cleaned" in nodes["model.firstparty.int_processed_records"]["depends_on"]["nodes"]
     )
 
 
@@ -89,6 +91,9 @@ def test_profile_ids_are_the_same_in_every_release(shop):
 
 def test_views_work_in_a_renamed_backup(shop, tmp_path):
     shutil.copy(shop.folder / "warehouse.duckdb", tmp_path / "backup.duckdb")
+    with duckdb.connect() as client:
+        client.execute(f"attach '{tmp_path}/backup.duckdb' as attached (read_only)")
+        assert client.sql("select count(*) from attached.rejected_lines").fetchall() == [(5,)]
     with duckdb.connect(tmp_path / "backup.duckdb", read_only=True) as backup:
         assert backup.sql("select count(*) from rejected_lines").fetchall() == [(5,)]
 
@@ -98,7 +103,8 @@ def test_each_model_is_described_and_its_grain_is_tested(shop):
     nodes = manifest["nodes"] | {key: node for key, (node,) in manifest["disabled"].items()}  # those of the dry run
     tested = {node["attached_node"] for node in nodes.values() if node["name"].startswith("one_row_per")}
     models = {key: node for key, node in nodes.items() if node["resource_type"] == "model"}
-    assert set(models) == tested
+    may_repeat_a_row = {"int_delivered_ids", "clean_ids", "int_pii_values"}
+    assert {models[key]["name"] for key in models.keys() - tested} == may_repeat_a_row
     assert [key for key, model in models.items() if not model["description"]] == []
 
 
@@ -121,8 +127,8 @@ def test_the_home_page_of_the_docs_site_links_every_result_and_nothing_that_is_g
     linked = set(re.findall(r"\(#!/\w+/(.*?)\)", page))
     results = {key for key, node in manifest["nodes"].items() if key.startswith("model.") and node["schema"] == "main"}
     assert results <= linked <= set(manifest["nodes"])
-    steps = re.findall(r"g_i=1%2Bintermediate\.(\w+)", page)
-    assert sorted(steps) == sorted(path.name for path in shop.folder.glob("models/intermediate/*"))
+    steps = re.findall(r"g_i=1%2Bcore\.(\w+)", page)
+    assert {path.name for path in shop.folder.glob("models/core/*")} - {*steps} == {*OUTER_FOLDERS}
 
 
 def test_generating_the_docs_is_not_summed_up_as_a_build(shop):
@@ -131,14 +137,13 @@ def test_generating_the_docs_is_not_summed_up_as_a_build(shop):
 
 def test_suggest_knows_the_own_fields_that_the_models_have(shop):
     known = {(kind, field) for kind, fields in OWN_FIELDS.items() for field in fields}
-    assert known == set(shop.rows("select kind, field from intermediate.int_own_fields"))
+    assert known == set(shop.rows("select kind, field from rules.own_fields"))
 
 
 def test_no_model_reads_from_a_later_layer(shop):
-    layers = [["landing"], ["staging"], ["intermediate", "processors"], ["marts"], ["audit", "explanations"]]
-    ranks = {folder: rank for rank, folders in enumerate(layers) for folder in folders}
+    ranks = {"landing": 0, "staging": 1, "marts": 3, "audit": 4, "explanations": 4}
     nodes = json.loads((shop.folder / "target/manifest.json").read_text())["nodes"]
-    models = {key: ranks[node["fqn"][1]] for key, node in nodes.items() if key.startswith("model.")}
+    models = {key: ranks.get(node["fqn"][-2], 2) for key, node in nodes.items() if key.startswith("model.")}
     edges = [(read, key) for key in models for read in nodes[key]["depends_on"]["nodes"] if read in models]
     assert [(read, key) for read, key in edges if models[read] > models[key]] == []
 

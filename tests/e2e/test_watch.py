@@ -1,42 +1,15 @@
 """One `firstparty watch` meets a day's events, with secrets in its sources."""
 
-import os
 import signal
-import subprocess
 import time
-from contextlib import contextmanager
 from types import SimpleNamespace
 
 import duckdb
 import pytest
 
-from projects import BIN, Project, users
+from projects import Project, users, watching
 
 pytestmark = pytest.mark.slow
-
-
-@contextmanager
-def watching(project, *arguments):
-    log = project.folder / "watch.log"
-    command, environment = [BIN / "firstparty", "watch", *arguments], os.environ | {"DBT_WRITE_JSON": "true"}
-    with (
-        log.open("w") as output,
-        log.open() as lines,
-        subprocess.Popen(command, cwd=project.folder, stdout=output, stderr=output, env=environment) as process,
-    ):
-
-        def until(words):
-            """What it printed since the last call."""
-            said, deadline = "", time.monotonic() + 180
-            while words not in said:
-                assert time.monotonic() < deadline, said
-                said += lines.readline() or time.sleep(0.05) or ""
-            return said
-
-        try:
-            yield process, until
-        finally:
-            process.terminate()
 
 
 @pytest.fixture(scope="module")

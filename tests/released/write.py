@@ -1,8 +1,9 @@
 """Writes format_N.tar.xz: a small project with its files and its warehouse, as a release left them.
 
-Run it once when a release changes the format, and never again for that format:
+Run it once when a release changes the format, and never again for that format. A second argument names the file
+otherwise, for a release whose project is worth keeping too:
 
-    PYTHONPATH=tests python tests/released/write.py PATH_TO_THAT_RELEASES_FIRSTPARTY
+    PYTHONPATH=tests python tests/released/write.py PATH_TO_THAT_RELEASES_FIRSTPARTY [release_0.1.0]
 """
 
 import subprocess
@@ -18,7 +19,7 @@ from projects import Project, caret, link, users
 LEFT_OUT = {"target", "logs", "docs", "README.md", ".user.yml"}
 
 
-def write(program, folder):
+def write(program, folder, name=None):
     def run(*arguments):
         assert subprocess.run([program, *arguments], cwd=folder).returncode in (0, 1)
 
@@ -65,11 +66,12 @@ def write(program, folder):
         project.put("web/products", "id,name\ntea,Sencha\n")
         run("run")
         run("erase", "customer_id", "Gone")
-    with tarfile.open(Path(__file__).with_name(f"format_{version}.tar.xz"), "x:xz") as archive:
+    name = name or f"format_{version}"
+    with tarfile.open(Path(__file__).with_name(f"{name}.tar.xz"), "x:xz") as archive:
         for path in sorted(folder.iterdir()):
             archive.add(path, path.name, filter=lambda member: None if member.name in LEFT_OUT else member)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        write(Path(sys.argv[1]).absolute(), Path(folder))
+        write(Path(sys.argv[1]).absolute(), Path(folder), *sys.argv[2:])

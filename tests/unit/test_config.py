@@ -143,13 +143,6 @@ def test_a_processor_must_name_a_feed_and_a_model(project):
     assert "crm: unknown model 'crm_processed'" in problem(project)
 
 
-def test_older_models_refuse_a_setting_that_they_would_pass_over(project):
-    description = project.folder / "models/landing/_landing.yml"
-    description.write_text(re.sub(r"format_version: \d+", "format_version: 2", description.read_text()))
-    project.declare(crm=users("a", requires_consent="ads"))
-    assert "a release without `requires_consent`" in problem(project)
-
-
 def test_the_manual_lists_exactly_the_settings_there_are():
     settings = (CHECKOUT / "docs/feeds.md").read_text()
     first_cells = re.findall(r"^\| (`.*?) \|", settings, re.MULTILINE)

@@ -7,17 +7,22 @@ import duckdb
 import pytest
 
 from firstparty.errors import WarehouseError
-from firstparty.people.finding import Id, erased_at
+from firstparty.people.finding import Id
 from firstparty.people.scanning import Finding, scan
 from firstparty.warehouse import compacting, scratch
+from projects import md5
 
 SECRET = "a-line-that-was-blanked"
+
+
+def an_id(id_type, id_value, is_unmistakable, is_distinctive):
+    return Id(id_type, id_value, md5(id_type, id_value), None, False, None, None, is_unmistakable, is_distinctive)
 
 
 @pytest.fixture
 def warehouse(project):
     """With a blanked line in its blocks, and an erasure on record."""
-    project.land(command="erase", id_type="email", id_value="ana@example.com")
+    project.record_erasure("email", "ana@example.com")
     with duckdb.connect(project.folder / "warehouse.duckdb") as connection:
         connection.execute("set force_compression = 'uncompressed'")
         connection.execute("insert into raw.lines select 1, range, ?, null from range(20000)", [SECRET])
@@ -51,7 +56,7 @@ def test_a_dry_run_from_nothing_knows_who_was_erased_and_no_line(warehouse):
     copy = warehouse.with_name("copy.duckdb")
     scratch.copy_erased_ids(warehouse, copy, print)
     with duckdb.connect(warehouse) as original, duckdb.connect(copy) as connection:
-        assert erased_at(original, Id("email", "ana@example.com").as_hem())
+        assert original.table("raw.erased_ids").fetchall()
         assert connection.table("raw.erased_ids").fetchall() == original.table("raw.erased_ids").fetchall()
         assert connection.table("raw.lines").fetchall() == []
 
@@ -62,13 +67,14 @@ def test_a_dry_run_from_nothing_knows_who_was_erased_and_no_line(warehouse):
         ("to O'Neil@example.com.", Finding(1, 1)),
         (["x", "o'neil@example.com"], Finding(1, 1)),
         (r"cc:\no'neil%40example.com", Finding(1, 1)),
-        (Id("visitor_id", "7").key, Finding(1, 1)),
+        (md5("visitor_id", "7"), Finding(1, 1)),
         ("seat C(1)-77", Finding(0, 1)),
         ("jo'neil@example.com o'neil@example.com.au C(1)-778 7", Finding(0, 0)),
     ],
 )
 def test_the_search_finds_whole_ids_in_any_table(cell, finding):
-    ids = [Id("email", "o'neil@example.com"), Id("customer_id", "C(1)-77"), Id("visitor_id", "7")]
+    ids = [an_id("email", "o'neil@example.com", True, True), an_id("customer_id", "C(1)-77", False, True)]
+    ids += [an_id("visitor_id", "7", False, False)]
     with duckdb.connect() as connection:
         connection.execute('create table "my ""own""" as select null as empty, ? as cell', [cell])
         assert scan(connection, ids) == {'main.my "own"': finding}

@@ -9,13 +9,13 @@ import pytest
 from click.testing import CliRunner
 
 from firstparty.cli import main
-from firstparty.cli.spark import open_lake
 from firstparty.cli.targets import ON_SPARK
 from firstparty.config.project import load_project
 from firstparty.errors import WarehouseError
 from firstparty.lake import commits, landing, work
 from firstparty.lake.lake import Lake
 from firstparty.lake.locking import locked
+from firstparty.lake.reading import open_lake
 from firstparty.request import Request
 from projects import Project, users
 
@@ -131,7 +131,7 @@ def test_stray_and_damaged_files(project):
 
 def test_one_command_at_a_time(project, lake):
     land(project, lake)
-    with open_lake():
+    with open_lake(print):
         assert "is locked by another firstparty command" in call(project, "status", "--target", "spark", status=1)
     call(project, "status", "--target", "spark")
 
@@ -166,7 +166,7 @@ def test_carry_over(project, lake):
 
 def test_erased_people_are_not_carried_to_where_they_could_come_back(project):
     project.land()
-    project.land(command="erase", id_type="customer_id", id_value="A")
+    project.record_erasure("customer_id", "A")
     assert "`erase` does not work on the target spark" in call(project, "carry-over", status=2)
 
 

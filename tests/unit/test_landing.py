@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from firstparty.landing import lines
+from firstparty.landing.intake import Intake
 from packing import pack_gzip, pack_zip
 from projects import users
 
@@ -42,6 +43,26 @@ def test_a_file_lands_once_even_if_it_is_touched_or_its_source_moves(project):
     assert project.land() == []
     assert project.rows("select uri, modified_at from raw.files") == [("drop/moved/1.csv", datetime(2026, 1, 1))]
     assert landed_lines(project) == ["1"]
+
+
+def test_the_parts_of_a_snapshot_wait_while_a_run_that_was_killed_between_them_is_not_finished(project, monkeypatch):
+    project.declare(a=users("a", mode="snapshot", dated_folders=True))
+    project.put("a/2026-03-01/1.csv", ONE)
+    project.put("a/2026-03-01/2.csv", TWO)
+    take = Intake.take
+
+    def take_or_die(intake, file, obstacle):
+        if file.name.endswith("2.csv"):
+            intake.ledger.writer.commit()
+            raise KeyboardInterrupt
+        return take(intake, file, obstacle)
+
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(Intake, "take", take_or_die)
+        project.land()
+    assert ledger(project) == [("2026-03-01/1.csv", "landed"), ("2026-03-01/2.csv", "interrupted")]
+    project.land()
+    assert ledger(project) == [("2026-03-01/1.csv", "landed"), ("2026-03-01/2.csv", "landed")]
 
 
 def test_sources_may_share_a_name_but_not_a_file(project):

@@ -90,16 +90,21 @@ def test_commands_and_their_options():
 
 
 def test_reasons_of_rejected_lines():
-    reasons = found_in(r"'(\w+)'(?: end)? as reason", "models/*/fields/*.sql")
+    reasons = found_in(r"'(\w+)'(?: end)? as reason", "models/*/fields/*.sql", "models/rules/*_checks.sql")
     reasons |= found_in(r"\bfault\('(\w+)'", "models/*/parsing/*.sql")
     assert listed(page("tables"), "Reason in `rejected_lines`") == set(HINTS) == reasons
 
 
 def test_reasons_of_files():
     reasons = found_in(r'(?:FileError\(|Outcome\(\s*"\w+",)\s*"(\w+)"', "loaders/**/*.py")
-    holds = found_in(r"when '(\w+)'", "models/*/deliveries/int_delivery_holds.sql")
+    holds = found_in(r"when '(\w+)'", "models/rules/delivery_holds.sql")
+    holds |= found_in(r"'(\w+)' as reason", "models/rules/shrunk_snapshots.sql")
     assert listed(page("tables"), "Reason") == reasons | holds | {"replaced"}
     assert listed(page("safety"), "Reason") == holds
+
+
+def test_rules():
+    assert listed(page("changing-rules"), "Rule") == {path.stem for path in CHECKOUT.glob("models/rules/*.sql")}
 
 
 def test_warnings():

@@ -8,9 +8,8 @@ import pytest
 
 from firstparty.config.feeds_file import read_feeds
 from firstparty.config.seeds import FieldRule, read_seed
-from firstparty.suggest.kinds import OWN_FIELDS
 from packing import pack_7z, pack_gzip, pack_lzop, pack_zip
-from projects import CHECKOUT, users
+from projects import users
 from suggestions import Suggested, paste, people, run_suggest, table
 
 CSV = "customer_id,city,points\n1,Köln,5\n2,York,7\n"
@@ -216,14 +215,6 @@ def test_the_kind_can_be_overruled_if_the_sample_has_its_fields(saved):
     refused = run_suggest(saved(CSV), "--kind", "orders")
     assert refused.exit_code == 2
     assert "no column looks like its order_id" in refused.stderr
-
-
-def test_it_knows_the_own_fields_that_the_models_have():
-    sql = (CHECKOUT / "models/intermediate/fields/int_own_fields.sql").read_text()
-    line_fields = re.findall(r"\('(\w+)', '\w+'\)", sql)
-    expected = {*re.findall(r"\('(\w+)', '(\w+)', '", sql)}
-    expected |= {("orders", prefix + field) for field in line_fields for prefix in ("", "lines.")}
-    assert {(kind, field) for kind, fields in OWN_FIELDS.items() for field in fields} == expected
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from firstparty.config.feeds import Feed
 from firstparty.config.feeds_file import read_feeds
 from firstparty.errors import SourceError
 from firstparty.sources.local import LocalFolder
-from firstparty.watching.news import Lookout, Memory
+from firstparty.watching.news import Lookout, Memory, is_behind, unfinished_feeds
 from firstparty.watching.timetable import Timetable
 from projects import link, users
 from servers.base import Wire
@@ -139,11 +139,13 @@ def test_an_unreadable_file_is_news_when_it_can_be_fetched(project, check, monke
     assert check().reason_to_run
 
 
-def test_files_that_no_build_has_finished_are_news(project, check):
+@pytest.mark.parametrize(("status", "found"), [("completed", (False, set())), ("cancelled", (True, {"a"}))])
+def test_the_feeds_of_a_run_that_did_not_finish_are_run_again(project, status, found):
     project.declare(a=users("a"))
     project.put("a/1.csv", ONE)
-    run(project, "cancelled")
-    assert "did not complete" in check().reason_to_run
+    run(project, status)
+    with duckdb.connect(project.folder / "warehouse.duckdb") as connection:
+        assert (is_behind(connection), unfinished_feeds(connection)) == found
 
 
 @pytest.mark.parametrize(("mode", "reason"), [("incremental", "2026-03-01/1.csv is new"), ("snapshot", None)])

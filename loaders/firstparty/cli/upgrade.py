@@ -10,7 +10,7 @@ from firstparty.cli.run import whole_build
 from firstparty.errors import CallError
 from firstparty.landing.raw import transaction
 from firstparty.output import console, print_error, print_progress
-from firstparty.release import RELEASE, is_outdated, read_record
+from firstparty.release import RELEASE, TEMPLATE, is_outdated, read_record
 from firstparty.request import Request
 from firstparty.summary.printing import print_summary
 from firstparty.terminal import counted, printable
@@ -41,7 +41,7 @@ def upgrade(is_dry: bool) -> None:
         print_progress("A dry run shows what the new models make of the lines that have landed.")
         request = Request("rebuild", is_dry=True)
         print_summary(console(), whole_build(checked_project(request), request)[1])
-        console().print(f"Upgraded to {RELEASE}. CHANGELOG.md of that release says what is new. Next: firstparty run")
+        console().print(f"Upgraded to {RELEASE}. {TEMPLATE / 'CHANGELOG.md'} says what is new. Next: firstparty run")
     raise SystemExit(1 if any(changes.kept_aside for changes in done) else 0)
 
 
@@ -51,20 +51,24 @@ def _planned(folder: Path) -> Changes:
     return Planner(folder, shipped.record_of(folder), shipped.shipped_files()).plan()
 
 
+def upgrade_files(folder: Path) -> list[Changes]:
+    """It first finishes an upgrade that was killed, which may have been to an earlier release than this."""
+    done = []
+    while is_outdated(folder):
+        if "pending" not in read_record(folder):
+            applying.begin(folder, _planned(folder), shipped.new_record(shipped.shipped_files()))
+        done.append(applying.finish(folder))
+    return done
+
+
 def _upgrade(folder: Path) -> list[Changes]:
     """It holds the warehouse's lock, so that no build reads half a project."""
-    done = []
     with ExitStack() as held:
         path = warehouse_path()
         connection = held.enter_context(opening.connect(path, print_progress)) if path.exists() else None
         if connection:
             raw_format.refuse_newer(connection)
-        while is_outdated(folder):
-            if not applying.pending_changes(folder):
-                applying.begin(folder, _planned(folder), shipped.new_record(shipped.shipped_files()))
-            if changes := applying.pending_changes(folder):
-                applying.finish(folder, changes)
-                done.append(changes)
+        done = upgrade_files(folder)
         if connection and 0 < raw_format.version(connection) < raw_format.LATEST:
             with transaction(connection):
                 raw_format.migrate(connection)

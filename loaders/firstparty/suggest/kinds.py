@@ -14,7 +14,7 @@ LINE_FIELDS = {
     for field, names in {"product_id": PRODUCT, "quantity": QUANTITY, "unit_price": PRICE}.items()
 } | {"line_total": "line(total|amount)"}
 ARRAY = "((order|line)?(lines|items)|products)"
-# The own fields of each kind, as in the rule own_fields, with other names for them. Spaces part the surer from the rest.
+# The own fields of each kind, as in own_fields.sql, with other names for them. Spaces part the surer from the rest.
 OWN_FIELDS = {
     "orders": {
         "order_id": f"order{NUMBER} (invoice|receipt|purchase|booking){NUMBER} order|invoice",

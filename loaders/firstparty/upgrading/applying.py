@@ -20,29 +20,25 @@ def begin(folder: Path, changes: Changes, record: Record) -> None:
     _write(folder / RECORD, as_json(read_record(folder) | {"pending": pending}))
 
 
-def pending_changes(folder: Path) -> Changes | None:
-    if not (pending := read_record(folder).get("pending")):
-        return None
-    files = {name: None if one["new"] is None else b64decode(one["new"]) for name, one in pending["files"].items()}
+def finish(folder: Path) -> Changes:
+    pending = read_record(folder)["pending"]
     changes = Changes({}, pending["merged"], pending["kept_aside"])
-    for name, new in files.items():
-        if _hash_of(folder / name) not in (None, pending["files"][name]["was"], new is not None and file_hash(new)):
-            changes.files[f"{name}{ASIDE}0"] = (folder / name).read_bytes()
+    for name, change in pending["files"].items():
+        path, new = folder / name, None if change["new"] is None else b64decode(change["new"])
+        if _hash_of(path) not in (None, change["was"], new is not None and file_hash(new)):
+            _write(folder / f"{name}{ASIDE}0", path.read_bytes())
             changes.kept_aside.append(f"{name}{ASIDE}0 has what you changed while the upgrade was half done.")
+        _remove(path) if new is None else _write(path, new)
         changes.files[name] = new
+    _write(folder / RECORD, as_json(pending["record"]))
     return changes
 
 
-def finish(folder: Path, changes: Changes) -> None:
-    for name, new in changes.files.items():
-        if new is not None:
-            _write(folder / name, new)
-            continue
-        (folder / name).unlink(missing_ok=True)
-        with suppress(OSError):  # unless it holds something else
-            shutil.rmtree((folder / name).parent / "__pycache__", ignore_errors=True)
-            os.removedirs((folder / name).parent)
-    _write(folder / RECORD, as_json(read_record(folder)["pending"]["record"]))
+def _remove(path: Path) -> None:
+    path.unlink(missing_ok=True)
+    shutil.rmtree(path.parent / "__pycache__", ignore_errors=True)
+    with suppress(OSError):  # unless it holds something else
+        os.removedirs(path.parent)
 
 
 def _write(path: Path, content: bytes) -> None:
