@@ -104,7 +104,7 @@ def test_an_edit_of_a_rule_or_of_a_var_or_seed_that_it_reads_reaches_the_landed_
 
 
 def test_a_failed_build_leaves_the_last_results_and_a_retry_finishes_it(seen):
-    for table in ("profiles", "profile_attributes", "profile_identifiers", "attributes"):
+    for table in ("profiles", "profile_attributes", "attributes", "device_attributes"):
         assert seen.after_typo[table] == seen.before_typo[table]
     assert [*seen.status_after_typo] == ["results_behind"]
     assert (seen.retried, seen.status_after_retry) == ({}, {})

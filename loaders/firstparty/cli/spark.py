@@ -46,12 +46,9 @@ def run_on_spark(project: Project, request: Request) -> Build:
                 models = {status for node, status in statuses.items() if node.startswith("model.")}
                 is_whole = models == {"success"} and "error" not in statuses.values() and not build.is_cancelled
                 run.status = "completed" if is_whole else "cancelled" if build.is_cancelled else "failed"
-                failed_tests = [node.split(".")[2] for node, status in statuses.items() if status == "fail"]
-                if is_whole:
-                    work.publish_table(
-                        lake, "builds/nodes", as_table(Built(one, one, "failed") for one in failed_tests)
-                    )
             if is_whole:
+                failed_tests = [node.split(".")[2] for node, status in statuses.items() if status == "fail"]
+                work.publish_table(lake, "builds/nodes", as_table(Built(one, one, "failed") for one in failed_tests))
                 with reading.connect(lake) as connection:
                     build.summary = read_summary(connection, earlier_states, failed_tests, False, request.command)
     except KeyboardInterrupt:

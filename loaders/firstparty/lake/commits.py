@@ -28,7 +28,7 @@ def load_ledger(lake: Lake, connection: DuckDBPyConnection) -> None:
     """Fills an empty database with `raw`, but for its lines."""
     if number := latest(lake):
         version = pq.read_table(_path("format", number), filesystem=lake.files)["version"][0].as_py()
-        raw_format.upgrade(connection, version)
+        raw_format.migrate(connection, version)
         for (table,) in connection.execute(TABLES).fetchall():
             if table not in ("format", "lines"):
                 connection.register("stored", pq.read_table(_path(table, number), filesystem=lake.files))

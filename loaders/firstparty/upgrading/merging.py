@@ -50,10 +50,10 @@ def merge_settings(original: Any, edited: Any, new: Any, clashes: list[str], pat
     if new == original:
         return edited
     if isinstance(edited, dict) and isinstance(new, dict) and isinstance(original, dict):
-        merged = {
-            name: merge_settings(*(one.get(name, ABSENT) for one in (original, edited, new)), clashes, f"{path}.{name}")
-            for name in new | edited
-        }
+        merged = {}
+        for name in new | edited:
+            old, own, shipped = (one.get(name, ABSENT) for one in (original, edited, new))
+            merged[name] = merge_settings(old, own, shipped, clashes, f"{path}.{name}")
         return {name: value for name, value in merged.items() if value is not ABSENT}
     if path[1:] in HOOKS:
         return _hooks(new) + [hook for hook in _hooks(edited) if hook not in _hooks(original) + _hooks(new)]

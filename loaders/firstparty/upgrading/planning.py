@@ -1,5 +1,6 @@
 """Works out all that an upgrade does to a project's files, before any is touched."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -101,7 +102,7 @@ class Planner:
             settings["models"]["firstparty"] |= folders
         if clashes or not _holds(text, settings, is_exact=name == "dbt_project.yml"):
             text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=120)
-            comments = {line.partition("#")[2] for line in edited.splitlines()} - {""}
+            comments = re.findall(r"(?m)(?:^|\s)(# .*)", edited)
             if clashes:
                 self.changes.kept_aside.append(
                     f"{self._set_aside(name, own)} is your {name}. The new one keeps your {', '.join(clashes)}, "
@@ -119,29 +120,28 @@ class Planner:
         return {name: one for name, one in settings.get("models", {}).get("firstparty", {}).items() if name in left}
 
     def _own_models(self) -> list[str]:
-        paths = [path for path in self.folder.glob("[ms]*/**/*") if path.suffix in (".sql", ".py", ".csv")]
+        paths = [*self.folder.glob("models/**/*"), *self.folder.glob("seeds/**/*")]
         names = [path.relative_to(self.folder).as_posix() for path in paths]
-        return [name for name in names if name.startswith(("models/", "seeds/")) and name not in self.hashes]
+        return [name for name in names if _is_node(name) and name not in self.hashes]
 
     def _refuse_taken_names(self) -> None:
-        ours = {PurePosixPath(name).stem: name for name in self.shipped if name.startswith(("models/", "seeds/"))}
+        ours = {PurePosixPath(name).stem: name for name in self.shipped if _is_node(name)}
         taken = [
             f"{name} has the name of this release's {other}. Rename yours, and upgrade again."
             for name in self._own_models()
-            if (other := ours.get(PurePosixPath(name).stem, name)) != name and not other.endswith((".yml", ".md"))
+            if (other := ours.get(PurePosixPath(name).stem, name)) != name
         ]
         if taken:
             raise CallError("\n".join(taken))
 
     def _successor(self, name: str) -> str:
-        path = PurePosixPath(name)
+        """Of several new files of its name, as for DuckDB and for Spark, the one whose folder has the same name."""
+        old, added = PurePosixPath(name), map(PurePosixPath, sorted(self.shipped.keys() - self.hashes.keys()))
         namesakes = [
-            other
-            for other in self.shipped.keys() - self.hashes.keys()
-            if other.startswith(path.parts[0]) and other.endswith(f"/{RENAMED.get(path.name, path.name)}")
+            new for new in added if (new.parts[0], new.name) == (old.parts[0], RENAMED.get(old.name, old.name))
         ]
-        is_nearer = lambda other: (PurePosixPath(other).parent.name == path.parent.name, -len(other))  # noqa: E731
-        return name if name in self.shipped else max(namesakes, key=is_nearer, default=name)
+        nearest = max(namesakes, key=lambda new: new.parent.name == old.parent.name, default=old)
+        return name if name in self.shipped else str(nearest)
 
     def _set_aside(self, name: str, content: bytes) -> str:
         names = (f"{name}{ASIDE}{number if number > 1 else ''}" for number in count(1))
@@ -151,6 +151,10 @@ class Planner:
 
     def _read(self, name: str) -> bytes | None:
         return path.read_bytes() if (path := self.folder / name).is_file() else None
+
+
+def _is_node(name: str) -> bool:
+    return _is_seed(name) or (name.startswith("models/") and name.endswith((".sql", ".py")))
 
 
 def _is_seed(name: str) -> bool:

@@ -23,8 +23,8 @@ def refuse_newer(connection: DuckDBPyConnection) -> None:
         raise ConfigError([f"{problem} Install a newer release of the package."])
 
 
-def migrate(connection: DuckDBPyConnection) -> None:
+def migrate(connection: DuckDBPyConnection, up_to: int = LATEST) -> None:
     """Needs a transaction."""
     refuse_newer(connection)
-    for step in range(version(connection) + 1, LATEST + 1):
+    for step in range(version(connection) + 1, up_to + 1):
         connection.execute(files(__package__).joinpath(f"raw_format_{step}.sql").read_text())
