@@ -20,7 +20,7 @@ from duckdb import DuckDBPyConnection
 from firstparty import dbt_events
 from firstparty.building import call
 from firstparty.building.guard import Guard
-from firstparty.config.project import Project, code_fingerprint, load_project
+from firstparty.config.project import Project, load_project
 from firstparty.errors import CallError, ConfigError, OutdatedError, WarehouseError
 from firstparty.landing import raw
 from firstparty.landing.run import land
@@ -77,8 +77,8 @@ class Plugin(BasePlugin):
         with self._explained():
             if step == "start":
                 selected = call.selected_nodes(subject) if call.is_writing() else []
-                fingerprint = code_fingerprint(Path(get_flags().PROJECT_DIR))
-                self.guard = Guard(self._cursor(), subject, selected, call.is_full_refresh(), fingerprint)
+                folder = Path(get_flags().PROJECT_DIR)
+                self.guard = Guard(self._cursor(), subject, selected, call.is_full_refresh(), folder)
                 self.guard.start(call.whole_command(), _say)
             elif step == "finish" and self.guard:
                 self.guard.finish(subject, _say)

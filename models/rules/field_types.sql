@@ -21,7 +21,7 @@ select
         when mapped.value_type not in ('date', 'timestamp') then coalesce(mapped.rule_date_format, feeds.date_format)
     end as date_format
 from {{ ref('value_mapping') }} as mapped
-inner join {{ ref('stg_feeds') }} as feeds on mapped.feed = feeds.feed
+inner join {{ ref('stg_value_settings') }} as feeds on mapped.feed = feeds.feed
 left join {{ ref('int_field_settings') }} as settings on mapped.feed = settings.feed and mapped.field = settings.field
 left join {{ ref('int_event_fields') }} as event_fields
     on mapped.content_key = event_fields.content_key and mapped.field = event_fields.field

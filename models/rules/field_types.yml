@@ -16,7 +16,7 @@ unit_tests:
     model: field_types
     given:
       - {input: ref('int_event_fields'), rows: []}
-      - {input: ref('stg_feeds'), rows: [{feed: shop, kind: orders}, {feed: optins, kind: consent}]}
+      - {input: ref('stg_value_settings'), rows: [{feed: shop, kind: orders}, {feed: optins, kind: consent}]}
       - input: ref('int_field_settings')
         rows:
           - {feed: shop, field: total, own_type: money}

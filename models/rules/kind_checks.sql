@@ -3,7 +3,7 @@
 with own_values as (
     select casts.content_key, casts.field, min(casts.value) as value, count(casts.value) as value_count
     from {{ ref('casts') }} as casts
-    inner join {{ ref('stg_feeds') }} as feeds on casts.feed = feeds.feed
+    inner join {{ ref('stg_value_settings') }} as feeds on casts.feed = feeds.feed
     left join {{ ref('int_field_settings') }} as settings on casts.feed = settings.feed and casts.field = settings.field
     where
         -- A line may name several segments. Each purpose of a consent line takes one answer.
@@ -17,7 +17,7 @@ transaction_dates as (
     from own_values
     inner join {{ ref('int_new_contents') }} as lines on own_values.content_key = lines.content_key
     inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
-    inner join {{ ref('stg_feeds') }} as feeds on lines.feed = feeds.feed
+    inner join {{ ref('stg_value_settings') }} as feeds on lines.feed = feeds.feed
     where own_values.field = 'txn_date'
 )
 

@@ -18,7 +18,7 @@ anchors:
       - {content_key: *two, feed: shop, part_id: 1}
       - {content_key: *three, feed: shop, part_id: 1}
   - &part {input: ref('int_pending_parts'), rows: [{part_id: 1, delivery_date: 2026-03-05}]}
-  - &feed {input: ref('stg_feeds'), rows: [{feed: shop, kind: transactions, max_txn_age_days: 2}]}
+  - &feed {input: ref('stg_value_settings'), rows: [{feed: shop, kind: transactions, max_txn_age_days: 2}]}
 
 unit_tests:
   - name: txn_date_is_the_deliverys_date_or_within_the_backfill_days

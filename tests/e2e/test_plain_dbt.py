@@ -47,6 +47,7 @@ def seen(tmp_path_factory):
     leaks = {"DBT_EMPTY": "1", "DBT_TARGET": "dev", "DBT_SAMPLE": "1 day", "DBT_ENGINE_RESOURCE_TYPES": "seed"}
     project.firstparty("run", env=os.environ | leaks)
     seen.first, seen.first_members = project.results(), members(project)
+    project.command("dbt", "run", "--select", "merge_strategies+")  # Its views know of no stored work yet.
     seen.empty = project.command("dbt", "build", "--empty", status=2).stdout
 
     project.edit(CASTS, f"in {YES}", OWN_WORDS)
@@ -146,7 +147,6 @@ def dev(tmp_path_factory):
             "when kind = 'consent' then 'vetted' when is_approved",
         ),
     ]
-    project.build("no_delivery_is_held", "file_order", "--target", "dev", "--select", "landing+", status=2)
     project.command("dbt", "run", "--target", "dev", "--select", "landing+")
     dev.city = query("select city from profiles where customer_id = 'A'")
     dev.files = query("select feed, source_file, reason from import_files order by all")
@@ -156,7 +156,9 @@ def dev(tmp_path_factory):
 
     # An erasure follows the rules as they are written: ids lose their zeros, and a phone is nobody's.
     project.edit("models/rules/clean_ids.sql", "else value end", "else ltrim(value, '0') end")
-    project.edit("models/rules/id_links.sql", "id_position > 1", "id_position > 1 and id_type <> 'phone'")
+    phones = "select id_key from {{ ref('int_id_sightings') }} where id_type = 'phone' and landing_order > 0"
+    (project.folder / "models/rules/phones.sql").write_text(phones)
+    project.edit("models/rules/id_links.sql", "> 1", "> 1 and id_key not in (from {{ ref('phones') }})")
     project.put("crm/3.csv", "id,phone,city\n,222,Bern\n")
     project.land()
     dev.receipt = json.loads(project.firstparty("erase", "customer_id", "000D", "--json").stdout)

@@ -24,6 +24,8 @@ def graph(**edits):
         "seed": model(materialized="seed", is_core=False),
         "own_seed": model(materialized="seed", is_core=False),
         "staged": model("seed", LANDING, is_keyed=True),
+        "files": model(LANDING, is_keyed=True),
+        "names": model("own_seed", is_keyed=True),
         "new_lines": model("staged", WORK_KEYS, RAW),
         "readings": model("new_lines", materialized="view"),
         "casts": model("readings", "own_seed", is_core=False),
@@ -88,7 +90,7 @@ def test_stored_work_is_refused_inputs_that_are_not_current(one, missing):
 def test_what_a_selection_leaves_out_is_behind_only_if_something_has_changed():
     selected = graph().upstream(["profiles"])
     assert plan(selected).behind(selected) == set()
-    assert plan(selected, landed="more").behind(selected) == {"consents"}
+    assert plan(selected, landed="more").behind(selected) == {"consents", "files"}
 
 
 def test_a_full_refresh_renews_the_key_of_each_work_that_is_selected():
@@ -96,12 +98,17 @@ def test_a_full_refresh_renews_the_key_of_each_work_that_is_selected():
     assert changed_works(plan(["holds+"], is_full_refresh=True)) == {"folds"}
 
 
-@pytest.mark.parametrize("edit", [{"is_foreseeable": False}, {"parents": ("readings", RAW)}])
+@pytest.mark.parametrize("edit", [{"is_foreseeable": False}, {"parents": ("readings", RAW)}, {"parents": ("files",)}])
 def test_a_rule_that_reads_what_no_hash_can_follow_is_applied_anew_each_time(edit):
     first = Plan(graph(casts=edit), ALL, {}, {}, "landed")
     second = replace(first, stamps=first.wanted_stamps, earlier_keys=first.keys)
     assert second.keys["lines"].key != first.keys["lines"].key
     assert second.unforeseeable
+
+
+def test_a_seed_counts_that_a_rule_reads_through_a_model_which_is_in_no_key():
+    before, after = (plan(ALL, casts={"parents": ("readings", "names")}, own_seed=edit) for edit in ({}, EDITED))
+    assert (before.keys["lines"] != after.keys["lines"], after.unforeseeable) == (True, [])
 
 
 def test_no_key_comes_back_when_an_edit_is_reverted():
@@ -132,7 +139,9 @@ def test_a_definition_takes_in_macros_and_vars_but_no_comment_and_nothing_of_spa
     assert read("select '--a'") != read("select '--b'")
 
 
-@pytest.mark.parametrize("code", ["select current_date", "from read_csv('a.csv')", "select {{ var('a' ~ b) }}"])
+@pytest.mark.parametrize(
+    "code", ["select current_date", "from read_csv('a.csv')", "from 'a.csv'", "select {{ var('a' ~ b) }}"]
+)
 def test_the_clock_a_file_and_a_computed_var_cannot_be_foreseen(code):
     assert not read(code).is_foreseeable
     assert read("select {{ var('known', 1) }}, lines_read").is_foreseeable

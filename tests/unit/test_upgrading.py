@@ -46,11 +46,11 @@ def test_an_unedited_project_becomes_a_new_one_but_for_its_feeds_and_rules(old, 
     own = {name: before[name] for name in ("feeds.yml", "seeds/field_rules.csv")}
     assert files(old) | {".gitignore": b""} == files(project) | own | {".gitignore": b""}
     assert {*text(old, ".gitignore").split()} == {*text(project, ".gitignore").split()} > {"drop/", "secrets.sh"}
-    assert (changes.merged, changes.kept_aside, upgrade_files(old.folder)) == ([], [], [])
+    assert (changes.merged, changes.left_to_do, upgrade_files(old.folder)) == ([], [], [])
     assert not (old.folder / "models/intermediate").exists()
 
 
-def test_an_edit_follows_its_lines_to_the_new_rule_and_other_edits_are_kept_aside(old):
+def test_an_edit_follows_its_lines_to_the_new_rule_and_other_edits_are_left_to_do(old):
     old.edit(OLD_CASTS, "('true', 'yes')", "('true', 'yes', 'ja')")
     old.edit("models/marts/consents.sql", "as purpose", "as purpose  ")
     old.edit("models/intermediate/deliveries/int_delivery_faults.sql", "when counts_repeats", "when false")
@@ -59,7 +59,7 @@ def test_an_edit_follows_its_lines_to_the_new_rule_and_other_edits_are_kept_asid
     [changes] = upgrade_files(old.folder)
     assert text(old, CASTS) == text(Project(CHECKOUT, is_there=True), CASTS).replace("'yes')", "'yes', 'ja')")
     assert sorted(changes.merged) == ["models/marts/consents.sql", CASTS]
-    assert [line.split()[0] for line in changes.kept_aside] == [
+    assert [line.split()[0] for line in changes.left_to_do] == [
         "macros/core/text.sql.edited",
         "models/rules/delivery_holds.sql.edited",
     ]
@@ -69,7 +69,7 @@ def test_an_edit_follows_its_lines_to_the_new_rule_and_other_edits_are_kept_asid
 def test_line_ends_that_git_has_changed_are_no_edit(old):
     for path in old.folder.glob("m*/**/*.sql"):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    assert upgrade_files(old.folder)[0].kept_aside == []
+    assert upgrade_files(old.folder)[0].left_to_do == []
 
 
 def test_settings_stay_with_their_comments_and_the_new_target_follows_the_path(old):
@@ -77,7 +77,7 @@ def test_settings_stay_with_their_comments_and_the_new_target_follows_the_path(o
     old.edit("profiles.yml", "'/warehouse.duckdb'", "'/acme.duckdb'")
     [changes] = upgrade_files(old.folder)
     settings = yaml.safe_load(text(old, "dbt_project.yml"))
-    assert (settings["vars"], changes.kept_aside) == ({"processors": {"crm": "crm_cleaned"}, "limit": 3}, [])
+    assert (settings["vars"], changes.left_to_do) == ({"processors": {"crm": "crm_cleaned"}, "limit": 3}, [])
     assert "# Ours." in text(old, "dbt_project.yml")
     [plugin] = yaml.safe_load(text(old, "profiles.yml"))["firstparty"]["outputs"]["dev"]["plugins"]
     assert "acme.duckdb" in plugin["config"]["dev_copy_of"]
@@ -87,7 +87,7 @@ def test_settings_that_were_written_anew_stay_and_own_models_keep_their_folders_
     old.processors(crm="select 1")
     old.edit("dbt_project.yml", "on-run-end:", "on-run-start: select 1\non-run-end:")
     (old.folder / "models/staging/stg_mine.sql").write_text("select 1")
-    assert upgrade_files(old.folder)[0].kept_aside == []
+    assert upgrade_files(old.folder)[0].left_to_do == []
     settings = yaml.safe_load(text(old, "dbt_project.yml"))
     assert settings["vars"]["processors"] == {"crm": "crm_processed"}
     assert settings["on-run-start"] == ["{{ start_run() }}", "select 1"]
@@ -98,15 +98,35 @@ def test_settings_that_were_written_anew_stay_and_own_models_keep_their_folders_
 
 def test_an_own_target_dev_stays_and_is_named(old):
     old.edit("profiles.yml", "    dry_run:", "    dev: {type: duckdb, path: mine.duckdb}\n    dry_run:")
-    [line] = upgrade_files(old.folder)[0].kept_aside
+    [line] = upgrade_files(old.folder)[0].left_to_do
     assert "firstparty.outputs.dev" in line
     assert yaml.safe_load(text(old, "profiles.yml"))["firstparty"]["outputs"]["dev"]["path"] == "mine.duckdb"
 
 
-def test_an_own_model_with_the_name_of_a_new_one_stops_it_before_any_change(old):
-    (old.folder / "models/marts/retention.sql").write_text("select 1")
+def test_an_own_model_that_reads_one_that_is_gone_is_named(old):
+    (old.folder / "models/marts/mine.sql").write_text("from {{ ref('int_id_links') }}, {{ ref('int_ids') }}")
+    [line] = upgrade_files(old.folder)[0].left_to_do
+    assert line.startswith("models/marts/mine.sql reads int_id_links, which is now id_links.")
+
+
+def test_an_edit_goes_to_whichever_rule_has_its_lines_now(old):
+    old.edit("models/intermediate/deliveries/int_file_versions.sql", "    source_file,", "    source_file desc,")
+    assert upgrade_files(old.folder)[0].merged == ["models/rules/file_order.sql"]
+    assert "source_file desc," in text(old, "models/rules/file_order.sql")
+
+
+def test_a_seed_with_old_line_ends_stays_as_it_is(old):
+    (old.folder / "seeds/blocked_ids.csv").write_bytes(b"id_value\rtest\r")
+    upgrade_files(old.folder)
+    assert files(old)["seeds/blocked_ids.csv"] == b"id_value\rtest\r"
+
+
+@pytest.mark.parametrize("name", ["models/marts/retention.sql", "models/core/customers.sql"])
+def test_an_own_model_with_the_name_or_folder_of_a_new_one_stops_it_before_any_change(old, name):
+    (old.folder / name).parent.mkdir(exist_ok=True)
+    (old.folder / name).write_text("select 1")
     before = files(old)
-    with pytest.raises(CallError, match=r"models/marts/retention\.sql has the name"):
+    with pytest.raises(CallError, match=name):
         upgrade_files(old.folder)
     assert files(old) == before
 

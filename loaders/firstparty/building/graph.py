@@ -20,7 +20,8 @@ VARIABLE = re.compile(r"""\b(env_var|var)\s*\(\s*['"]([^'"]+)['"]\s*[,)]""")
 # What may give another answer tomorrow, with the project as it is: the clock, a file, a variable of unknown name.
 UNFORESEEABLE = re.compile(
     r"""(?ix)\b(?: run_started_at | invocation_id | current_(?:date|time|timestamp) | (?:now|today|random)\s*\(
-    | read_\w+\s*\( | (?:env_)?var\s*\((?!\s*['"][^'"]+['"]\s*[,)]) )"""
+    | localtime\w* | (?:read_\w+|\w+_scan|get_current_\w+)\s*\( | (?:from|join)\s+(?:'|"[^"]+\.\w+")
+    | (?:env_)?var\s*\((?!\s*['"][^'"]+['"]\s*[,)]) )"""
 )
 ONLY_DESCRIPTIVE = {"docs", "tags", "persist_docs", "grants", "group", "access"}
 

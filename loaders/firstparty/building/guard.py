@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -10,6 +11,7 @@ from firstparty.building import record
 from firstparty.building.graph import LANDING, read_graph
 from firstparty.building.plan import Plan
 from firstparty.building.record import Built
+from firstparty.config.project import code_fingerprint
 from firstparty.errors import CallError
 from firstparty.landing import raw
 from firstparty.terminal import some_of
@@ -29,9 +31,9 @@ class Guard:
         context: Mapping[str, Any],
         selected: Collection[str],
         is_full_refresh: bool,
-        project_fingerprint: str,
+        folder: Path,
     ) -> None:
-        self.connection, self.project_fingerprint = connection, project_fingerprint
+        self.connection, self.folder, self.project_fingerprint = connection, folder, code_fingerprint(folder)
         self.known_nodes = context["graph"]["nodes"]
         self.built = record.read_nodes(connection)
         graph, stamps = read_graph(context), {key: one.stamp for key, one in self.built.items()}
@@ -101,15 +103,20 @@ class Guard:
                 del self.built[key]
 
     def _with_tests(self, results: Sequence[Any]) -> Iterator[tuple[str, Built]]:
-        """A test stays failed until it passes or is gone. The graph lacks the unit tests, so any edit may have done."""
+        """A test stays failed until it passes or is gone."""
         tests = [result for result in results if result.node.resource_type in ("test", "unit_test")]
-        statuses = {result.node.unique_id: result.status for result in tests if result.status != "skipped"}
+        tried = {result.node.unique_id for result in tests if result.status != "skipped"}
         for key, one in self.built.items():
-            is_there = key in self.known_nodes or one.stamp == self.project_fingerprint
-            if one.state != "failed" or (is_there and key not in statuses):
+            if one.state != "failed" or (key not in tried and self._has_test(one)):
                 yield key, one
         for node in (result.node for result in tests if result.status in ("fail", "error")):
-            yield node.unique_id, Built(node.unique_id, node.name, "failed", self.project_fingerprint)
+            yield node.unique_id, Built(node.unique_id, node.name, "failed")
+
+    def _has_test(self, test: Built) -> bool:
+        """dbt's graph lacks the unit tests."""
+        if not test.unique_id.startswith("unit_test."):
+            return test.unique_id in self.known_nodes
+        return any(test.name.encode() in path.read_bytes() for path in self.folder.glob("models/**/*.y*ml"))
 
     def _drop_retired_tables(self) -> None:
         """Those of working models that are gone. They hold customers' data, and nothing would keep it current."""

@@ -95,13 +95,21 @@ class Plan:
 
     @cached_property
     def _makers(self) -> dict[str, set[str]]:
-        """By work, the nodes that decide what is stored. The machinery itself keys all that it takes from `raw`."""
+        """By work, the nodes that decide what is stored."""
+        return {
+            work: self._makers_of(work) for work in sorted({node.work for node in self.graph.values() if node.work})
+        }
+
+    def _makers_of(self, work: str) -> set[str]:
+        """The machinery keys all that it takes from `raw`. What a rule takes is keyed only if a key is made of it."""
 
         def follows(node: Node, parent: str) -> bool:
             return not self.graph[parent].is_keyed and not (node.is_core and _is_outside(parent))
 
-        works = sorted({node.work for node in self.graph.values() if node.work})
-        return {work: self.graph.upstream(self._stored(work), follows) for work in works}
+        makers = self.graph.upstream(self._stored(work), follows)
+        in_keys = {parent for node in self.graph.values() if WORK_KEYS in node.parents for parent in node.parents}
+        read = {parent for key in makers if not self.graph[key].is_core for parent in self.graph[key].parents}
+        return makers | self.graph.upstream(read - makers - in_keys)
 
     def _unforeseeable(self, work: str) -> list[str]:
         makers = {key: self.graph[key] for key in self._makers[work]}

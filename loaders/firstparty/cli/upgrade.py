@@ -7,7 +7,7 @@ import click
 
 from firstparty.cli.places import checked_project, project_folder, warehouse_path
 from firstparty.cli.run import whole_build
-from firstparty.errors import CallError
+from firstparty.errors import CallError, ConfigError
 from firstparty.landing.raw import transaction
 from firstparty.output import console, print_error, print_progress
 from firstparty.release import RELEASE, TEMPLATE, is_outdated, read_record
@@ -38,11 +38,22 @@ def upgrade(is_dry: bool) -> None:
     if not done:
         console().print(f"The project is of release {RELEASE} already.")
     elif not is_dry:
-        print_progress("A dry run shows what the new models make of the lines that have landed.")
-        request = Request("rebuild", is_dry=True)
-        print_summary(console(), whole_build(checked_project(request), request)[1])
+        _show_dry_run()
         console().print(f"Upgraded to {RELEASE}. {TEMPLATE / 'CHANGELOG.md'} says what is new. Next: firstparty run")
-    raise SystemExit(1 if any(changes.kept_aside for changes in done) else 0)
+    raise SystemExit(1 if any(changes.left_to_do for changes in done) else 0)
+
+
+def _show_dry_run() -> None:
+    print_progress("A dry run shows what the new models make of the lines that have landed.")
+    request = Request("rebuild", is_dry=True)
+    try:
+        print_summary(console(), whole_build(checked_project(request), request)[1])
+    except (SystemExit, ConfigError) as error:
+        advice = (
+            f"The project is upgraded to {RELEASE}, but does not build. Mend it, then try `firstparty run --dry-run`."
+        )
+        print_error(advice, str(error) if isinstance(error, ConfigError) else "")
+        raise SystemExit(1) from None
 
 
 def _planned(folder: Path) -> Changes:
@@ -80,8 +91,11 @@ def _print_changes(changes: Changes, is_dry: bool) -> None:
     out, were = console(), "would be" if is_dry else "were"
     removed = sum(new is None for new in changes.files.values())
     out.print(f"{counted(len(changes.files) - removed, 'file')} {were} written, and {removed:,} removed.")
-    for heading, colour, lines in [("merged into", "green", changes.merged), ("set aside", "red", changes.kept_aside)]:
+    for heading, colour, lines in [
+        (f"Edits of yours {were} merged into", "green", changes.merged),
+        ("Needs attention", "red", changes.left_to_do),
+    ]:
         if lines:
-            out.print(f"Edits of yours {were} {heading}:", style=f"bold {colour}")
+            out.print(heading, style=f"bold {colour}")
         for line in lines:
             out.print(f"  {printable(line)}", soft_wrap=True)

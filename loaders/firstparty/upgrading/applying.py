@@ -22,12 +22,12 @@ def begin(folder: Path, changes: Changes, record: Record) -> None:
 
 def finish(folder: Path) -> Changes:
     pending = read_record(folder)["pending"]
-    changes = Changes({}, pending["merged"], pending["kept_aside"])
+    changes = Changes({}, pending["merged"], pending["left_to_do"])
     for name, change in pending["files"].items():
         path, new = folder / name, None if change["new"] is None else b64decode(change["new"])
         if _hash_of(path) not in (None, change["was"], new is not None and file_hash(new)):
             _write(folder / f"{name}{ASIDE}0", path.read_bytes())
-            changes.kept_aside.append(f"{name}{ASIDE}0 has what you changed while the upgrade was half done.")
+            changes.left_to_do.append(f"{name}{ASIDE}0 has what you changed while the upgrade was half done.")
         _remove(path) if new is None else _write(path, new)
         changes.files[name] = new
     _write(folder / RECORD, as_json(pending["record"]))

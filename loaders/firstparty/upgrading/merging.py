@@ -57,7 +57,7 @@ def merge_settings(original: Any, edited: Any, new: Any, clashes: list[str], pat
         return {name: value for name, value in merged.items() if value is not ABSENT}
     if path[1:] in HOOKS:
         return _hooks(new) + [hook for hook in _hooks(edited) if hook not in _hooks(original) + _hooks(new)]
-    if path == ".vars" and isinstance(edited, dict):
+    if original is ABSENT and isinstance(edited, dict) and isinstance(new, dict) and ".outputs." not in path:
         return merge_settings({}, edited, new, clashes, path)
     clashes.append(path[1:])
     return edited
@@ -88,7 +88,7 @@ def merge_seed(original: str, edited: str, new: str) -> str:
 
 
 def _read(text: str) -> tuple[list[str], list[dict[str, str]]]:
-    header, *rows = [*csv.reader(io.StringIO(text.removeprefix("\ufeff")))] or [[]]
+    header, *rows = [*csv.reader(io.StringIO(text.removeprefix("\ufeff"), newline=""))] or [[]]
     columns = [name.strip().lower() for name in header]
     return columns, [dict(zip(columns, row, strict=False)) for row in rows if row]
 

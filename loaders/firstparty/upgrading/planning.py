@@ -1,5 +1,6 @@
 """Works out all that an upgrade does to a project's files, before any is touched."""
 
+import csv
 import re
 from dataclasses import dataclass, field
 from itertools import count
@@ -9,34 +10,19 @@ from typing import Any
 import yaml
 
 from firstparty.errors import CallError
-from firstparty.upgrading import merging
+from firstparty.upgrading import merging, moves
 from firstparty.upgrading.shipped import REPLACED_WHOLE, Record, file_hash, gitignore, with_processors
 
 SETTINGS = ("dbt_project.yml", "profiles.yml")
+READERS = ("models/**/*.sql", "models/**/*.py", "models/**/*.yml", "macros/**/*.sql", "tests/**/*.sql")  # of models
 ASIDE = ".edited"  # dbt reads no file that ends so
-# The rules that had another name. Any other file that has moved is known by its name.
-RENAMED = {
-    "int_cast_values.sql": "casts.sql",
-    "int_consent_answers.sql": "consent_answers.sql",
-    "int_current_records.sql": "refresh_modes.sql",
-    "int_delivery_faults.sql": "delivery_holds.sql",
-    "int_folded_values.sql": "merge_strategies.sql",
-    "int_id_links.sql": "id_links.sql",
-    "int_kind_problems.sql": "kind_checks.sql",
-    "int_mapped_values.sql": "value_mapping.sql",
-    "int_own_fields.sql": "own_fields.sql",
-    "int_pii_problems.sql": "pii_checks.sql",
-    "int_shrunk_snapshots.sql": "shrunk_snapshots.sql",
-    "int_value_problems.sql": "value_checks.sql",
-    "int_withheld_records.sql": "required_consent.sql",
-}
 
 
 @dataclass
 class Changes:
     files: dict[str, bytes | None] = field(default_factory=dict)  # None removes one
     merged: list[str] = field(default_factory=list)
-    kept_aside: list[str] = field(default_factory=list)  # each as a sentence
+    left_to_do: list[str] = field(default_factory=list)  # each as a sentence
 
 
 class Planner:
@@ -58,33 +44,37 @@ class Planner:
             is_edited = own is not None and file_hash(own) != self.hashes.get(name) and own != self.shipped.get(name)
             if own is not None and (is_edited or name in SETTINGS or _is_seed(name)):
                 self._keep_edits(name, own)
+        self._name_broken_refs()
         self.changes.files[".gitignore"] = gitignore(self.folder)
         self.changes.files = {name: new for name, new in self.changes.files.items() if new != self._read(name)}
         return self.changes
 
     def _keep_edits(self, name: str, own: bytes) -> None:
-        successor, merged, why = self._successor(name), None, "could not be merged into"
-        original, edited = self.originals.get(name), own.decode(errors="surrogateescape").replace("\r\n", "\n")
-        new = self.shipped.get(successor, b"").decode(errors="surrogateescape")
-        if _is_seed(name) and name in self.shipped:
-            merged = merging.merge_seed(original or "", edited, new)
-            self.changes.files[name] = own if merged == edited else merged.encode(errors="surrogateescape")
-            return
-        if successor not in self.shipped:
-            why = "are not used, as this release has no"
-        elif successor.startswith(REPLACED_WHOLE):
-            why = "are not used, as an upgrade replaces all of"
+        original, edited = self.originals.get(name), _text(own)
+        if name in self.shipped and _is_seed(name):
+            try:
+                rows = merging.merge_seed(original or "", edited, _text(self.shipped[name]))
+            except csv.Error as error:
+                raise CallError(f"{name} cannot be read as CSV: {error}") from None
+            self.changes.files[name] = own if rows == edited else rows.encode(errors="surrogateescape")
         elif name in SETTINGS and original is not None:
-            self._merge_settings(name, own, original, edited, new)
-            return
-        elif original is not None:
-            merged = merging.merge_text(original, edited, new)
-        if merged is None:
-            aside = self._set_aside(successor, own)
-            self.changes.kept_aside.append(f"{aside} has your edits of {name}. They {why} {successor}.")
+            self._merge_settings(name, own, original, edited, _text(self.shipped[name]))
         else:
-            self.changes.files[successor] = merged.encode(errors="surrogateescape")
-            self.changes.merged.append(successor)
+            self._merge_or_set_aside(name, own, original)
+
+    def _merge_or_set_aside(self, name: str, own: bytes, original: str | None) -> None:
+        successors = (
+            [name] if name in self.shipped else moves.successors(name, self.shipped.keys() - self.hashes.keys())
+        )
+        for successor in (one for one in successors if not one.startswith(REPLACED_WHOLE)):
+            new = _text(self.changes.files.get(successor) or self.shipped[successor])
+            if original is not None and (merged := merging.merge_text(original, _text(own), new)) is not None:
+                self.changes.files[successor] = merged.encode(errors="surrogateescape")
+                self.changes.merged.append(successor)
+                return
+        aside = self._set_aside([*successors, name][0], own)
+        advice = f"Make them again in {' or '.join(successors)}." if successors else "This release has no such file."
+        self.changes.left_to_do.append(f"{aside} has your edits of {name}, which are no longer used. {advice}")
 
     def _merge_settings(self, name: str, own: bytes, original: str, edited: str, new: str) -> None:
         """As text if that works, to keep the comments, and else setting by setting."""
@@ -104,15 +94,15 @@ class Planner:
             text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=120)
             comments = re.findall(r"(?m)(?:^|\s)(# .*)", edited)
             if clashes:
-                self.changes.kept_aside.append(
+                self.changes.left_to_do.append(
                     f"{self._set_aside(name, own)} is your {name}. The new one keeps your {', '.join(clashes)}, "
                     "which this release sets otherwise: compare it with that of `firstparty init`."
                 )
             elif any(comment not in original for comment in comments):
                 aside = self._set_aside(name, own)
-                self.changes.kept_aside.append(f"{aside} has your comments. Your settings are in the new {name}.")
+                self.changes.left_to_do.append(f"{aside} has your comments. Your settings are in the new {name}.")
         self.changes.files[name] = str(text).encode(errors="surrogateescape")
-        self.changes.merged += [name] * (edited != original)
+        self.changes.merged += [name] * (edited != original and file_hash(own) != self.hashes[name])
 
     def _own_folders(self, settings: Any) -> dict[str, Any]:
         """The settings of the folders that this release leaves, if the owner has models in them."""
@@ -125,23 +115,31 @@ class Planner:
         return [name for name in names if _is_node(name) and name not in self.hashes]
 
     def _refuse_taken_names(self) -> None:
-        ours = {PurePosixPath(name).stem: name for name in self.shipped if _is_node(name)}
+        ours = {_stem(name): name for name in self.shipped if _is_node(name)}
         taken = [
             f"{name} has the name of this release's {other}. Rename yours, and upgrade again."
             for name in self._own_models()
-            if (other := ours.get(PurePosixPath(name).stem, name)) != name
+            if (other := ours.get(_stem(name), name)) != name
+        ]
+        folders = {*map(_folder, self.shipped)} - {*map(_folder, self.hashes)}
+        taken += [
+            f"{name} is in a folder that this release takes, with a schema of its own. Move it, and upgrade again."
+            for name in self._own_models()
+            if _folder(name) in folders
         ]
         if taken:
             raise CallError("\n".join(taken))
 
-    def _successor(self, name: str) -> str:
-        """Of several new files of its name, as for DuckDB and for Spark, the one whose folder has the same name."""
-        old, added = PurePosixPath(name), map(PurePosixPath, sorted(self.shipped.keys() - self.hashes.keys()))
-        namesakes = [
-            new for new in added if (new.parts[0], new.name) == (old.parts[0], RENAMED.get(old.name, old.name))
-        ]
-        nearest = max(namesakes, key=lambda new: new.parent.name == old.parent.name, default=old)
-        return name if name in self.shipped else str(nearest)
+    def _name_broken_refs(self) -> None:
+        gone = {*map(_stem, filter(_is_node, self.hashes))} - {*map(_stem, filter(_is_node, self.shipped))}
+        for path in sorted(path for pattern in READERS for path in self.folder.glob(pattern)):
+            name = path.relative_to(self.folder).as_posix()
+            if name not in self.hashes:
+                for model in sorted({*re.findall(r"""ref\(\s*['"](\w+)""", _text(path.read_bytes()))} & gone):
+                    now = f"is now {moves.SUCCESSORS[model][0]}" if model in moves.SUCCESSORS else "is gone"
+                    self.changes.left_to_do.append(
+                        f"{name} reads {model}, which {now}. Nothing builds until it is mended."
+                    )
 
     def _set_aside(self, name: str, content: bytes) -> str:
         names = (f"{name}{ASIDE}{number if number > 1 else ''}" for number in count(1))
@@ -151,6 +149,14 @@ class Planner:
 
     def _read(self, name: str) -> bytes | None:
         return path.read_bytes() if (path := self.folder / name).is_file() else None
+
+
+def _text(content: bytes) -> str:
+    return content.decode(errors="surrogateescape").replace("\r\n", "\n")
+
+
+def _stem(name: str) -> str:
+    return PurePosixPath(name).stem
 
 
 def _is_node(name: str) -> bool:

@@ -1,17 +1,24 @@
 {#
-    A rule as a subquery over other inputs, given as model='name of a CTE', so that an erasure follows the rule as it
-    is written. What else the rule reads is taken as it was last built.
+    A model as a subquery over other inputs, given as model='name of a CTE', so that an erasure follows a rule as it is
+    written. The owner's models that it reads are taken in likewise, and any other table as it was last built.
 #}
-{% macro rule_over(rule) -%}
+{% macro rule_over(name) -%}
     {%- if execute -%}
-        {%- set node = graph.nodes['model.firstparty.' ~ rule] -%}
+        {%- set node = graph.nodes['model.firstparty.' ~ name] -%}
         {%- set code = namespace(text=modules.re.sub('(?s)\\{\\{-?\\s*config\\(.*?\\)\\s*-?\\}\\}', '', node.raw_code)) -%}
+        {%- set inputs = {} -%}
         {%- for parent in graph.nodes.values() if parent.unique_id in node.depends_on.nodes -%}
-            {%- set table = kwargs.get(parent.name) or identifier(parent.schema) ~ '.' ~ identifier(parent.alias) -%}
-            {%- set code.text = modules.re.sub('ref\\(\\s*.' ~ parent.name ~ '.\\s*\\)', "'" ~ table ~ "'", code.text) -%}
+            {%- set is_own = parent.language == 'sql' and parent.package_name == 'firstparty' and parent.fqn[1] != 'core' -%}
+            {%- set table = identifier(parent.schema) ~ '.' ~ identifier(parent.alias) -%}
+            {%- set input = kwargs.get(parent.name) or (is_own and '"' ~ parent.name ~ '"') or table -%}
+            {%- do inputs.update({input: rule_over(parent.name, **kwargs)}) if is_own -%}
+            {%- set code.text = modules.re.sub('ref\\(\\s*.' ~ parent.name ~ '.\\s*\\)', "'" ~ input ~ "'", code.text) -%}
         {%- endfor -%}
         (
-            {{ render(code.text) }}
+            {% for input, query in inputs.items() %}{{ 'with' if loop.first else ',' }} {{ input }} as {{ query }}{% endfor %}
+            select * from (
+                {{ render(code.text) }}
+            )
         )
     {%- endif -%}
 {%- endmacro %}

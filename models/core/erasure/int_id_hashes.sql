@@ -3,6 +3,7 @@
 with records as (
     select
         records.record_id,
+        records.part_id,
         records.content_key,
         records.ids,
         records.is_masked,
@@ -40,10 +41,13 @@ sightings as (
 )
 
 select
-    record_id, feed, kind, id_position, apply_order, may_add_ids, adds_ids, is_standing, merges_shared_ids,
+    record_id, part_id, content_key, feed, kind, apply_order, may_add_ids, adds_ids, is_standing, merges_shared_ids,
+    user_key,
+    id_position,
     id.id_type,
     id.id_value,
+    {{ stored_id_key('id', 'is_masked') }} as id_key,
     {{ erased_hash('user_key') }} as user_hash,
-    {{ erased_hash(stored_id_key('id', 'is_masked')) }} as key_hash,
+    {{ erased_hash('id_key') }} as key_hash,
     {{ erased_hash('lower(id.id_value)') }} as text_hash
 from sightings

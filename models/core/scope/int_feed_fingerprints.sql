@@ -2,14 +2,7 @@
 -- When it changes, the feed's landed lines are read again.
 
 with settings as (
-    -- Those left out decide which lines count and in what order, which every build works out afresh.
-    select
-        * {{ exclude(
-            'feed_position, first_declared_at, is_enabled, sources, file_order, expected_every_hours',
-            'max_rejected_share, max_shrink_share, merges_shared_ids, creates_profiles',
-            'required_purpose, retention_days'
-        ) }}
-    from {{ ref('stg_feeds') }}
+    select * from {{ ref('stg_value_settings') }}
 ),
 
 ingredients as (

@@ -50,3 +50,7 @@ models:
   - name: stg_id_types
     description: One row per type of id, with how it is cleaned and checked.
     data_tests: [{one_row_per: {arguments: {columns: [id_type]}}}]
+
+  - name: stg_value_settings
+    description: One row per feed, with the settings that decide what a line's values are.
+    data_tests: [{one_row_per: {arguments: {columns: [feed]}}}]

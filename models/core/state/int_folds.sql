@@ -65,4 +65,5 @@ select
     -- For each entry of fields, the first step that went into it.
     array_agg(step) as first_steps
 from folded
+{{ unless_stored('folded', 'fold_key') }}
 group by fold_key

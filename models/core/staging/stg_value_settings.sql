@@ -1,0 +1,10 @@
+-- One row per feed, with the settings that decide what a line's values are. They go into the feed's fingerprint.
+-- Those left out decide which lines count and in what order, which every build works out afresh.
+
+select
+    * {{ exclude(
+        'feed_position, first_declared_at, is_enabled, sources, file_order, expected_every_hours',
+        'max_rejected_share, max_shrink_share, merges_shared_ids, creates_profiles',
+        'required_purpose, retention_days'
+    ) }}
+from {{ ref('stg_feeds') }}
