@@ -19,6 +19,7 @@ pytestmark = pytest.mark.slow
 LINE_COUNT, DISK_SIZE = 3000, 4_000_000
 # Models that keep work from one build to the next.
 KILL_AFTER = ["int_contents", "int_records", "int_folds"]
+BUILD_WITHOUT_TESTS = ["dbt", "build", "--resource-type", "model", "--resource-type", "seed"]
 KILLED_WHILE_LANDING = """
 import os, signal
 from dbt.cli.main import cli
@@ -121,7 +122,7 @@ def after(tmp_path_factory, bucket):
     after.cancelled = stop_at(project, ["landed"], signal.SIGTERM, "firstparty", "run")
     for day, model in enumerate(KILL_AFTER, 5):
         send(project, day)
-        _, status = stop_at(project, ["OK created", f".{model} "], signal.SIGKILL, "dbt", "run")
+        _, status = stop_at(project, ["OK created", f".{model} "], signal.SIGKILL, *BUILD_WITHOUT_TESTS)
         assert status == -signal.SIGKILL
 
     send(project, 8)

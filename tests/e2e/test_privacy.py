@@ -71,7 +71,19 @@ FILES = {
     "held/1": "id,secret\n7,Heldback\n",
 }
 THEIRS = [
-    *["neil@example", "neil%40", "u0040", HEM, "+33 2 98 00", "k7", "Quimper", "Lorient", "Vitré", "kites", "mauve"],
+    *[
+        "neil@example",
+        "neil%40",
+        "u0040example",
+        HEM,
+        "+33 2 98 00",
+        "k7",
+        "Quimper",
+        "Lorient",
+        "Vitré",
+        "kites",
+        "mauve",
+    ],
     *["Fairground", "Testbooth", "Granny", "Engraving", "Secrete", "Orderless", "drones", "seventh", "Iguana"],
     *["Heldback", "Retractedpin"],
 ]

@@ -59,7 +59,7 @@ class Guard:
         if plan.unforeseeable:
             say(f"A rule reads what may change at any time, so its work is done again: {some_of(plan.unforeseeable)}.")
         # Whatever is killed from here on, these count as not built.
-        self.built |= {key: self._entry(key, "behind") for key in plan.selected if plan.graph[key].materialized}
+        self.built |= {key: self._entry(key, "behind") for key in plan.to_change}
         record.write(self.connection, self.built.values(), plan.keys_to_store)
         if plan.replayed:
             say("Finding the lines that the selected models must read.")

@@ -56,6 +56,12 @@ class Plan:
                 stamps[key] = digest(node.definition, [*map(stamps.get, node.parents)], self.keys.get(node.work or ""))
         return stamps
 
+    @property
+    def to_change(self) -> list[str]:
+        """The selected nodes, but for the seeds that are loaded as they are already."""
+        selected = {key: self.graph[key].materialized for key in self.selected}
+        return [key for key, how in selected.items() if how and not (how == "seed" and self._was_current(key))]
+
     def behind(self, built: Collection[str]) -> set[str]:
         """The nodes that would come out otherwise in a whole build, once these have been built."""
         stale = [

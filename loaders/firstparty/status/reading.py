@@ -92,6 +92,8 @@ def read_status(connection: DuckDBPyConnection, feeds: dict[str, Feed], now: dat
         )
         notes += [{"feed": name, "message": message} for message in _notes(row, schedule, now)]
     attention[:0] = _of_the_builds(connection, last_run) if last_run else []
+    if last_run and not is_built and not attention:
+        notes.append({"feed": None, "message": "The tables are not built yet. `firstparty run` builds them."})
     return {"as_of": now, "last_run": last_run, "feeds": rows, "needs_attention": attention, "notes": notes}
 
 
