@@ -29,7 +29,9 @@ select
     case when reason = 'incomplete' and failed_file is null then 'waiting' else 'held' end as status,
     case reason
         when 'incomplete'
-            then 'This snapshot lacks ' || coalesce(failed_file || ', which has failed.', waiting_file || ', which waits.')
+            then concat(
+                'This snapshot lacks ', coalesce(failed_file || ', which has failed.', waiting_file || ', which waits.')
+            )
         when 'too_many_rejects'
             then concat(
                 'Rejected lines: ', lines_rejected, ' of ', lines_read, ', which is more than `max_rejected_share` (',

@@ -1,4 +1,4 @@
--- One row per line in force of an `orders` feed: the version of its order that it is a part of, and whether that counts.
+-- One row per line in force of an `orders` feed: which version of its order it is in, and whether that counts.
 
 {{ config(materialized='table') }}
 

@@ -37,7 +37,8 @@ select
     'too_small' as reason,
     concat(
         'Its number of users is ', snapshots.user_count, ', down from ', verdicts.previous_user_count,
-        ' by more than `max_shrink_share` (', snapshots.max_shrink_share_text, '). Those that it lacks would be removed.'
+        ' by more than `max_shrink_share` (', snapshots.max_shrink_share_text,
+        '). Those that it lacks would be removed.'
     ) as message
 from verdicts
 inner join snapshots on verdicts.feed = snapshots.feed and verdicts.step = snapshots.step

@@ -30,7 +30,8 @@ required as (
     -- An event that has the field event_id must fill it.
     select casts.content_key, casts.field
     from {{ ref('casts') }} as casts
-    inner join {{ ref('int_field_settings') }} as settings on casts.feed = settings.feed and casts.field = settings.field
+    inner join {{ ref('int_field_settings') }} as settings
+        on casts.feed = settings.feed and casts.field = settings.field
     where casts.field = 'event_id' and settings.own_type is not null
 ),
 
@@ -44,6 +45,7 @@ from invalid
 
 union
 
-select required.content_key, 'missing_field' as reason, required.field, 'A required field is empty or absent.' as message
+select
+    required.content_key, 'missing_field' as reason, required.field, 'A required field is empty or absent.' as message
 from required
 anti join filled on required.content_key = filled.content_key and required.field = filled.field

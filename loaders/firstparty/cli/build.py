@@ -27,7 +27,8 @@ from firstparty.warehouse.scratch import remove_abandoned
 DBT = [sys.executable, "-P", "-m", "firstparty.dbt_main"]
 # These test the models rather than the day's files, so they are left to a plain `dbt build`.
 TESTS_OF_THE_CODE = ["test_type:unit", "test_name:one_row_per"]
-DEFAULTS = {"DBT_LOG_LEVEL_FILE": "info"}  # logging every statement takes a second
+# Logging every statement takes a second, and writing the file as JSON half a second.
+DEFAULTS = {"DBT_LOG_LEVEL_FILE": "info", "DBT_LOG_FORMAT_FILE": "text"}
 LOADER_PREFIX = "firstparty adapter: "
 DBT_HEADING = re.compile(r"(?m)^ *(Encountered an error:|(\S+: )?(Database|Runtime) Error|Python model failed:)\n")
 TIME_OF_DAY = re.compile(r"(?m)^(?:\x1b\[0m)?\d\d:\d\d:\d\d +")

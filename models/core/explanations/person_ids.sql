@@ -43,10 +43,7 @@ found_ids as (
 
     select
         id_type, id_value, {{ id_key('hems') }} as id_key, null as profile_key, 3 as nearness,
-        exists (
-            select 1 from owned
-            where owned.id_key in (hems.email_key, {{ id_key('hems') }})
-        ) as has_owner
+        email_key in (select owned.id_key from owned) or id_key in (select owned.id_key from owned) as has_owner
     from hems
 )
 

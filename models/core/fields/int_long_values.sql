@@ -5,9 +5,9 @@
 with long_values as (
     select
         lines.content_key,
-        explode(
-            {{ each('entry in lines.fields', 'entry.name', where='length(entry.value) >= 255 and entry.places is null') }}
-        ) as field
+        explode({{ each(
+            'entry in lines.fields', 'entry.name', where='length(entry.value) >= 255 and entry.places is null'
+        ) }}) as field
     from {{ ref('int_new_fields') }} as lines
     inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
     where parts.format = 'caret' and coalesce(lines.line_length, 255) >= 255

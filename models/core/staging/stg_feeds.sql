@@ -47,5 +47,6 @@ select
     map_keys(setting.ids) as id_types,
     map_values(setting.ids) as id_fields,
     setting.shared_ids = 'merge' as merges_shared_ids,
-    setting.create_profiles and setting.kind not in ('user_matches', 'consent', 'products', 'groups') as creates_profiles
+    setting.create_profiles
+    and setting.kind not in ('user_matches', 'consent', 'products', 'groups') as creates_profiles
 from feeds

@@ -26,11 +26,15 @@ steps as (
     semi join profiles_to_fold on records.profile_key = profiles_to_fold.profile_key
 ),
 
-fold_keys as (
-    select steps.profile_key, {{ set_fingerprint("concat(work.key, ' ', steps.step, ' ', steps.content_key)") }} as fold_key
+keyed_steps as (
+    select profile_key, concat({{ work_key('folds') }}, ' ', step, ' ', content_key) as step_key
     from steps
-    cross join (select {{ work_key('folds') }} as key) as work
-    group by steps.profile_key
+),
+
+fold_keys as (
+    select profile_key, {{ set_fingerprint('step_key') }} as fold_key
+    from keyed_steps
+    group by profile_key
 )
 
 select steps.*, fold_keys.fold_key
