@@ -71,7 +71,7 @@ def read_graph(context: Mapping[str, Any]) -> Graph:
         if node["resource_type"] in ("model", "seed", "snapshot"):
             nodes[key] = _node(node, code)
     order = TopologicalSorter({key: node.parents for key, node in nodes.items()}).static_order()
-    return Graph((key, nodes.get(key) or Node(key)) for key in order)
+    return Graph((key, nodes.get(key) or Node(key, is_foreseeable=False)) for key in order)
 
 
 def _node(node: Mapping[str, Any], code: "_Code") -> Node:

@@ -1,13 +1,10 @@
-"""Three-way merges: what the owner changed in the original, made again in the new release's file."""
+"""Three-way merges of text and of seeds: what the owner changed in the original, made again in the new release's file."""
 
 import csv
 import io
 from difflib import SequenceMatcher
 from itertools import pairwise, product
-from typing import Any
 
-ABSENT = object()
-HOOKS = ("on-run-start", "on-run-end")
 # How many lines before and after an edit may help to find its place, the fewest first.
 CONTEXTS = sorted(product(range(6), repeat=2), key=lambda sizes: (sum(sizes), sizes[1]))
 
@@ -41,30 +38,6 @@ def _place(old: list[str], start: int, end: int, new: list[str]) -> int | None:
 
 def _places(block: list[str], lines: list[str]) -> list[int]:
     return [at for at, line in enumerate(lines) if line == block[0] and lines[at : at + len(block)] == block]
-
-
-def merge_settings(original: Any, edited: Any, new: Any, clashes: list[str], path: str = "") -> Any:
-    """Of parsed YAML. Where both changed a setting the owner's stays, and its path is added to `clashes`."""
-    if edited in (original, new):
-        return new
-    if new == original:
-        return edited
-    if isinstance(edited, dict) and isinstance(new, dict) and isinstance(original, dict):
-        merged = {}
-        for name in new | edited:
-            old, own, shipped = (one.get(name, ABSENT) for one in (original, edited, new))
-            merged[name] = merge_settings(old, own, shipped, clashes, f"{path}.{name}")
-        return {name: value for name, value in merged.items() if value is not ABSENT}
-    if path[1:] in HOOKS:
-        return _hooks(new) + [hook for hook in _hooks(edited) if hook not in _hooks(original) + _hooks(new)]
-    if original is ABSENT and isinstance(edited, dict) and isinstance(new, dict) and ".outputs." not in path:
-        return merge_settings({}, edited, new, clashes, path)
-    clashes.append(path[1:])
-    return edited
-
-
-def _hooks(setting: Any) -> list[Any]:
-    return setting if isinstance(setting, list) else [setting] if isinstance(setting, str) else []
 
 
 def merge_seed(original: str, edited: str, new: str) -> str:

@@ -5,15 +5,12 @@ import re
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import Any
-
-import yaml
 
 from firstparty.errors import CallError
-from firstparty.upgrading import merging, moves
-from firstparty.upgrading.shipped import REPLACED_WHOLE, Record, file_hash, gitignore, with_processors
+from firstparty.upgrading import merging, moves, settings
+from firstparty.upgrading.shipped import REPLACED_WHOLE, Record, file_hash, gitignore
 
-SETTINGS = ("dbt_project.yml", "profiles.yml")
+SETTINGS = (settings.PROJECT, settings.PROFILES)
 READERS = ("models/**/*.sql", "models/**/*.py", "models/**/*.yml", "macros/**/*.sql", "tests/**/*.sql")  # of models
 ASIDE = ".edited"  # dbt reads no file that ends so
 
@@ -58,7 +55,7 @@ class Planner:
                 raise CallError(f"{name} cannot be read as CSV: {error}") from None
             self.changes.files[name] = own if rows == edited else rows.encode(errors="surrogateescape")
         elif name in SETTINGS and original is not None:
-            self._merge_settings(name, own, original, edited, _text(self.shipped[name]))
+            self._merge_settings(name, own, original)
         else:
             self._merge_or_set_aside(name, own, original)
 
@@ -76,38 +73,15 @@ class Planner:
         advice = f"Make them again in {' or '.join(successors)}." if successors else "This release has no such file."
         self.changes.left_to_do.append(f"{aside} has your edits of {name}, which are no longer used. {advice}")
 
-    def _merge_settings(self, name: str, own: bytes, original: str, edited: str, new: str) -> None:
-        """As text if that works, to keep the comments, and else setting by setting."""
-        if "processors: {" in original:  # The sample's is no part of a release.
-            original = with_processors(original, "processors: {}")
-        try:
-            old_settings, own_settings, new_settings = map(yaml.safe_load, (original, edited, new))
-        except yaml.YAMLError as error:
-            raise CallError(f"{name} is not valid YAML: {error}") from None
-        clashes: list[str] = []
-        settings = merging.merge_settings(old_settings, own_settings, new_settings, clashes)
-        folders = self._own_folders(own_settings) if name == "dbt_project.yml" else {}
-        text = merging.merge_text(original, edited, new)
-        if folders:
-            settings["models"]["firstparty"] |= folders
-        if clashes or not _holds(text, settings, is_exact=name == "dbt_project.yml"):
-            text = yaml.safe_dump(settings, sort_keys=False, allow_unicode=True, width=120)
-            comments = re.findall(r"(?m)(?:^|\s)(# .*)", edited)
-            if clashes:
-                self.changes.left_to_do.append(
-                    f"{self._set_aside(name, own)} is your {name}. The new one keeps your {', '.join(clashes)}, "
-                    "which this release sets otherwise: compare it with that of `firstparty init`."
-                )
-            elif any(comment not in original for comment in comments):
-                aside = self._set_aside(name, own)
-                self.changes.left_to_do.append(f"{aside} has your comments. Your settings are in the new {name}.")
-        self.changes.files[name] = str(text).encode(errors="surrogateescape")
-        self.changes.merged += [name] * (edited != original and file_hash(own) != self.hashes[name])
-
-    def _own_folders(self, settings: Any) -> dict[str, Any]:
-        """The settings of the folders that this release leaves, if the owner has models in them."""
-        left = {_folder(name) for name in self._own_models()} - {*map(_folder, self.shipped)}
-        return {name: one for name, one in settings.get("models", {}).get("firstparty", {}).items() if name in left}
+    def _merge_settings(self, name: str, own: bytes, original: str) -> None:
+        """A folder that this release leaves keeps its settings while the owner has models in it."""
+        kept_folders = {*map(_folder, self._own_models())} - {*map(_folder, self.shipped)}
+        merged = settings.merge_settings(name, original, _text(own), _text(self.shipped[name]), kept_folders)
+        self.changes.files[name] = merged.text.encode(errors="surrogateescape")
+        if merged.problem:
+            self.changes.left_to_do.append(f"{self._set_aside(name, own)} is your {name}. {merged.problem}")
+        elif file_hash(own) != self.hashes[name] and merged.text != _text(self.shipped[name]):
+            self.changes.merged.append(name)
 
     def _own_models(self) -> list[str]:
         paths = [*self.folder.glob("models/**/*"), *self.folder.glob("seeds/**/*")]
@@ -169,11 +143,3 @@ def _is_seed(name: str) -> bool:
 
 def _folder(name: str) -> str:
     return name.split("/")[1] if name.startswith("models/") else ""
-
-
-def _holds(text: str | None, settings: Any, is_exact: bool) -> bool:
-    """An anchor in profiles.yml rightly passes an edit on to a new target."""
-    try:
-        return text is not None and (yaml.safe_load(text) == settings or not is_exact)
-    except yaml.YAMLError:
-        return False
