@@ -1,4 +1,4 @@
-"""Three-way merges of text and of seeds: what the owner changed in the original, made again in the new release's file."""
+"""Three-way merges of text and of seeds: what the owner changed in the original, made again in the new file."""
 
 import csv
 import io
