@@ -19,11 +19,11 @@ docs: .venv/has-firstparty
 	$(BIN)/firstparty docs --port $(PORT)
 
 test: .venv/has-test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m 'not slow and not spark'
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -m 'not slow and not spark'
 
 # The tests that take longest: see docs/developing.md.
 test-slow: .venv/has-test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile -m slow
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -m slow
 
 # Builds one project on DuckDB and on Spark, and compares the tables. It needs Java 17.
 test-spark: .venv/has-test .venv/has-spark

@@ -51,10 +51,9 @@ class Guard:
         """`whole_command` is the build of everything, with this one's target and vars."""
         plan = self.plan
         if plan.missing:
-            lands = LANDING in plan.selected or not plan.landed
             raise CallError(
                 f"This selection leaves out {some_of(plan.missing)}, which must be built first, or wrong values "
-                f"would be stored. This works: {whole_command}{'' if lands else ' --exclude landing'}"
+                f"would be stored. This works: {whole_command}{'' if plan.needs_landing else ' --exclude landing'}"
             )
         if plan.unforeseeable:
             say(f"A rule reads what may change at any time, so its work is done again: {some_of(plan.unforeseeable)}.")

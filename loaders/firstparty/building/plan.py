@@ -57,6 +57,10 @@ class Plan:
         return stamps
 
     @property
+    def needs_landing(self) -> bool:
+        return LANDING in self.selected or not self._was_current(LANDING)
+
+    @property
     def to_change(self) -> list[str]:
         """The selected nodes, but for the seeds that are loaded as they are already."""
         selected = {key: self.graph[key].materialized for key in self.selected}
@@ -94,7 +98,9 @@ class Plan:
         return [node.name for key, node in self.graph.items() if key in missing]
 
     def _was_current(self, key: str) -> bool:
-        return bool(self.landed) if key == LANDING else self.stamps.get(key) == self.wanted_stamps[key]
+        if key == LANDING:  # Any run of this release will do.
+            return bool(self.landed) and key in self.stamps
+        return self.stamps.get(key) == self.wanted_stamps[key]
 
     def _stored(self, work: str) -> set[str]:
         return {key for key, node in self.graph.items() if node.work == work}

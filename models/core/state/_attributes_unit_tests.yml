@@ -98,6 +98,8 @@ unit_tests:
 
   - name: sum_is_exact_and_an_integer_while_all_its_numbers_are
     model: int_folds
+    overrides:
+      macros: {unless_stored: ""}
     given:
       - input: ref('merge_strategies')
         rows:
