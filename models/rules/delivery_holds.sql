@@ -11,7 +11,7 @@ with judged as (
             when
                 lines_rejected / nullif(lines_read, 0) > max_rejected_share
                 -- Erasing one of its lines does not release a delivery of which all were rejected.
-                and (lines_rejected >= 10 or lines_rejected + lines_erased = lines_read)
+                and (lines_rejected >= 10 or lines_rejected + coalesce(lines_erased, 0) = lines_read)
                 then 'too_many_rejects'
             when
                 repeated_file is not null and mode = 'incremental' and (kind in ('transactions', 'events') or has_sum)

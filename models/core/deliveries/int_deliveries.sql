@@ -28,7 +28,7 @@ deliveries as (
         min(apply_position) as apply_position,
         min(source_file) filter (where folder_date is null) as undated_name,
         sum(lines_read) as lines_read,
-        coalesce(sum(lines_erased), 0) as lines_erased,
+        sum(lines_erased) as lines_erased,
         coalesce(sum(lines_rejected) filter (where not is_approved), 0) as lines_rejected,
         min(earlier_copy) filter (where lines_read > 0 and not is_approved) as repeated_file,
         -- A late part only adds to what was approved. A new version of a part may take away from it.
