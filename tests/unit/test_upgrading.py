@@ -112,7 +112,7 @@ def test_an_own_model_that_reads_one_that_is_gone_is_named(old):
 def test_an_edited_threshold_for_holds_is_merged(old):
     old.edit("models/intermediate/deliveries/int_delivery_faults.sql", ">= 10", ">= 20")
     assert upgrade_files(old.folder)[0].merged == ["models/rules/delivery_holds.sql"]
-    assert "lines_rejected >= 20" in text(old, "models/rules/delivery_holds.sql")
+    assert f"\n{' ' * 16}and (lines_rejected >= 20" in text(old, "models/rules/delivery_holds.sql")
 
 
 def test_an_edit_goes_to_whichever_rule_has_its_lines_now(old):

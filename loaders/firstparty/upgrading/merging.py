@@ -9,17 +9,20 @@ from itertools import pairwise, product
 CONTEXTS = sorted(product(range(6), repeat=2), key=lambda sizes: (sum(sizes), sizes[1]))
 
 
-def merge_text(original: str, edited: str, new: str) -> str | None:
+def merge_text(original: str, edited: str, new: str, is_sql: bool = False) -> str | None:
     """None unless the lines of each edit stand in the new text just once. Unlike with git, they may have moved."""
     old, own, lines = (text.removesuffix("\n").split("\n") for text in (original, edited, new))
     if old == lines:
         return edited
+    # In SQL, a line is the same however deep it is indented.
+    old_keys, new_keys = ([line.lstrip() if is_sql else line for line in text] for text in (old, lines))
     edits = []
     for kind, start, end, own_start, own_end in SequenceMatcher(None, old, own, autojunk=False).get_opcodes():
         if kind != "equal":
-            if (place := _place(old, start, end, lines)) is None:
+            if (place := _place(old_keys, start, end, new_keys)) is None:
                 return None
-            edits.append((place, place + end - start, own[own_start:own_end]))
+            added_depth = len(lines[place]) - len(old[start]) if end > start else 0
+            edits.append((place, place + end - start, [" " * added_depth + line for line in own[own_start:own_end]]))
     edits.sort(key=lambda edit: edit[:2])
     if any(one[1] > other[0] for one, other in pairwise(edits)):
         return None

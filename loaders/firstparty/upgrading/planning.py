@@ -65,7 +65,10 @@ class Planner:
         )
         for successor in (one for one in successors if not one.startswith(REPLACED_WHOLE)):
             new = _text(self.changes.files.get(successor) or self.shipped[successor])
-            if original is not None and (merged := merging.merge_text(original, _text(own), new)) is not None:
+            if (
+                original
+                and (merged := merging.merge_text(original, _text(own), new, name.endswith(".sql"))) is not None
+            ):
                 self.changes.files[successor] = merged.encode(errors="surrogateescape")
                 self.changes.merged.append(successor)
                 return
