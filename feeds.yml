@@ -17,6 +17,13 @@ feeds:
     ids: {customer_id: Customer No, email: Email}
     date_format: dd/MM/yyyy
 
+  # The shop's app has accounts of its own. One joins the customer who has its email address, unless two share that.
+  app:
+    kind: users
+    sources: [examples/shop/app/]
+    ids: {visitor_id: account, email: email}
+    attribute_prefix: app_
+
   # Saved from a spreadsheet, with a title row and semicolons. Points count only for known customers.
   loyalty:
     kind: users

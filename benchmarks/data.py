@@ -54,6 +54,12 @@ def customers(path: Path, count: int) -> None:
     _write(path, line, count, "Customer ID,Email,Name,City,Country,Tier,Age,Balance,Member,Joined")
 
 
+def accounts(path: Path, count: int, system: str, has_one_email: bool = False) -> None:
+    """The people of one system, under its own ids."""
+    email = "'desk@example.com'" if has_one_email else "'person' || n || '@example.com'"
+    _write(path, f"concat_ws(',', '{system}' || n, {email}, city(n))", count, f"id,email,{system}_city")
+
+
 def transactions(path: Path, count: int, date: str) -> None:
     line = f"""concat_ws(
         ',', user_id(draw(n, 'user', {count // 4})), '{date}', price(n), 1 + draw(n, 'quantity', 5),

@@ -104,6 +104,24 @@ def csv(bench: Bench) -> None:
     )
 
 
+def matching(bench: Bench) -> None:
+    systems = {"crm": "customer_id", "shop": "shop_id", "mail": "mail_id"}
+    feeds = {name: {"kind": "users", "ids": {id_type: "id", "email": "email"}} for name, id_type in systems.items()}
+    project = bench.project(feeds, id_types="shop_id,11\nmail_id,12\n")
+    for name in systems:
+        data.accounts(project.file(name), bench.million, name)
+    bench.record("1M people in three systems, limit of 2GB", project.run(FIRSTPARTY_MEMORY_LIMIT="2GB"), 1)
+    query = "select count(*), count(*) filter (where crm_city = shop_city and shop_city = mail_city) from profiles"
+    require_equal(query, rows(project.warehouse, query), [(bench.million, bench.million)])
+
+    count = bench.million // 10
+    project = bench.project({"crm": {"kind": "users", "ids": {"customer_id": "id", "email": "email"}}})
+    data.accounts(project.file("crm"), count, "crm", has_one_email=True)
+    bench.record("One email in 100,000 lines, limit of 2GB", project.run(FIRSTPARTY_MEMORY_LIMIT="2GB"), 1)
+    query = "select count(*), (select count(*) from identity_conflicts) from profiles"
+    require_equal(query, rows(project.warehouse, query), [(count, count - 1)])
+
+
 def transactions(bench: Bench) -> None:
     project = bench.project({"sales": {"kind": "transactions"} | BY_CUSTOMER})
     data.transactions(file := project.file("sales", name="sales.csv"), bench.million, "2026-01-01")
@@ -180,5 +198,5 @@ def _same(project: Project, of_warehouse: str, of_file: str, file: Path) -> None
 
 SCENARIOS: dict[str, Callable[[Bench], None]] = {
     scenario.__name__: scenario
-    for scenario in [one_million, five_million, two_feeds, csv, transactions, orders, little_memory]
+    for scenario in [one_million, five_million, two_feeds, csv, matching, transactions, orders, little_memory]
 }

@@ -33,6 +33,9 @@ seeds:
       - {name: is_device, description: Whether it names a device in `device_attributes`.}
       - {name: is_lower_cased, description: Whether values are lower-cased before they are checked and matched.}
       - {name: pattern, description: A regular expression that the whole value must fit. Blank takes any.}
+      - {name: cleaned_as, description: "`email` or `phone`, for an address."}
+      - {name: allows_several, description: Whether one person may have several ids of this type.}
+      - {name: joins_profiles, description: Whether sharing one shows that two systems mean the same person.}
 
   - name: blocked_ids
     description: One row per value that is never an id, in any letter case.
@@ -40,6 +43,30 @@ seeds:
     columns:
       - {name: id_value, description: The value.}
       - {name: note, description: "Why, for the next reader."}
+
+  - name: identity_fixes
+    description: One row per correction of the matching. Deleting the row undoes it.
+    config: *verbatim
+    columns:
+      - {name: action, description: "`link` makes two ids one person. `unlink` parts them in the lines that have both."}
+      - {name: id_type, description: The type of one id.}
+      - {name: id_value, description: "That id. It is cleaned as in a line, but without a country."}
+      - {name: other_id_type, description: The type of the other.}
+      - {name: other_id_value, description: The other id.}
+      - {name: note, description: "Why, for the next reader."}
+
+  - name: phone_countries
+    description: One row per country that a feed's `country` may name, with how its phone numbers are written.
+    config: *verbatim
+    columns:
+      - {name: country, description: Its two letters in ISO 3166.}
+      - {name: calling_code, description: What follows the + in E.164.}
+      - {name: trunk_prefix, description: What a national number may start with that E.164 leaves out.}
+      - {name: exit_code, description: What is dialled there in the place of the +.}
+      - {name: shortest, description: The fewest digits after those prefixes.}
+      - {name: longest, description: The most.}
+      - {name: shortest_mobile, description: The fewest of a mobile number.}
+      - {name: longest_mobile, description: The most of one.}
 
   - name: attribute_settings
     description: One row per attribute that is shown in a special way.

@@ -19,6 +19,7 @@ FIRST_DAY = date(2026, 3, 10)
 FORMATS = ["csv", "caret", "jsonl"]
 LAYOUTS = [{"dated_folders": True}, {"file_order": "name"}, {"file_order": "modified"}]
 STRATEGIES = ["set", "set_or_clear", "set_if_empty", "add", "sum"]
+CHANGING_KINDS = ("users", "groups", "products", "orders")
 ERASED_ID = "erased-person"
 # It compares records. The build that blanks a line has still shown it to the processor, so those are not counted.
 PROCESSOR = """
@@ -119,6 +120,15 @@ class Sender:
             "new consent": kind not in ("consent", *OWN_IDS) and (self.settings, "requires_consent", [None, "ads"]),
             "new retention": kind in ("events", "pages", "user_matches")
             and (self.settings, "retention_days", [None, 33]),
+            "new priority": kind in ("users", "groups") and (self.settings, "priority", [0, 1, -1]),
+            "new prefix": kind in ("users", "pages") and (self.settings, "attribute_prefix", [None, "other_"]),
+            "new deletions": kind in CHANGING_KINDS
+            and (self.settings, "deleted_when", [{}, {f"{self.history}_tier": ["s"]}]),
+            "new time of change": kind in CHANGING_KINDS
+            and self.settings.get("mode", "incremental") in ("incremental", "replace")
+            and (self.settings, "updated_at", [None, f"{self.history}_edited"]),
+            "new guests": kind in ("orders", "events", "transactions")
+            and (self.settings, "anonymous", ["reject", "keep"]),
             "new pii": kind == "users" and (self.settings, "pii", ["allow", "reject"]),
         }
         return {name: change for name, change in changes.items() if change}
@@ -198,11 +208,14 @@ class Sender:
         person = random.randrange(4 + 2 * self.now)  # Newcomers are first seen in files of every sort.
         customer = f"{history}-c{person}"
         email = f"{history}-{person if random.random() < 0.7 else random.randrange(person + 1)}@example.com"
+        if random.random() < 0.1:
+            customer, email = f"'{customer}", f"<{email.upper()}>"
         if self.settings["format"] == "caret":
             record = {"id": email if self.settings.get("id_type") == "email" else customer}
         else:
             record = {"id": customer, "email": email} | random.choice([{}, {}, {}, {"id": ""}, {"email": ""}])
-        if self.settings["kind"] not in OWN_IDS and self.settings.get("id_type") != "email" and random.random() < 0.05:
+        id_types = self.settings.get("ids") or [self.settings.get("id_type")]
+        if "customer_id" in id_types and random.random() < 0.05:
             record = {"id": ERASED_ID} | ({"email": ""} if "email" in record else {})
         record |= KINDS[self.settings["kind"]][0](self, day)
         if random.random() >= bad_share:
@@ -220,6 +233,11 @@ def line(form, columns, record):
     return json.dumps(record)
 
 
+def fix(action, customer, id_type, id_value):
+    other = {"other_id_type": id_type, "other_id_value": id_value}
+    return {"action": action, "id_type": "customer_id", "id_value": customer} | other
+
+
 def make_senders(random, history_count, runs):
     """Three histories in a row give each sort of feed every layout and every format. Any more have only users."""
     sorts = [{"kind": kind} | settings for kind, (_, choices) in KINDS.items() for settings in choices]
@@ -232,7 +250,7 @@ def make_senders(random, history_count, runs):
             if form == "caret" and sort["kind"] not in OWN_IDS:
                 settings["id_type"] = random.choice(["customer_id", "email"])
             elif sort["kind"] not in OWN_IDS:
-                settings["ids"] = {"customer_id": "id", "email": "email"}
+                settings["ids"] = {random.choice(["customer_id", "customer_id", "visitor_id"]): "id", "email": "email"}
             if "file_order" in settings:
                 settings["changed_files"] = random.choice(["import", "skip"])
             sender = Sender(name, f"h{number}", settings, random, runs)
@@ -257,7 +275,7 @@ def make_runs(seed, history_count, run_count):
         for sender in present:
             sender.now = now
             counts.update(sender.act() for _ in range(random.randint(1, 3)))
-            if now and random.random() < 0.35:  # Most feeds keep their stored work.
+            if now and random.random() < 0.45:  # Most feeds keep their stored work.
                 counts[sender.change_rules(counts)] += 1
         if now == run_count - 2:
             tiers[random.choice([*tiers])] = "golden"
@@ -274,5 +292,13 @@ def make_runs(seed, history_count, run_count):
             "value_mappings": [{"mapping": name, "from_value": "G", "to_value": to} for name, to in tiers.items()],
             # A new blocked id outdates the work of all feeds, so it comes early.
             "blocked_ids": [{"id_value": value} for value in ["null"] + ["h0-c1"] * (now > 0)],
+            "identity_fixes": [
+                fix("link", f"h{now}-c0", "customer_id", f"h{now}-c2"),
+                fix("unlink", f"h{now + 1}-c1", "email", f"h{now + 1}-1@example.com"),
+            ],
         }
+    for sender in senders:  # By chance alone, too few copies are of a file that is imported.
+        weight, duplicate = sender.actions()["duplicate"]
+        if weight and sender.settings["kind"] in ("transactions", "events"):
+            duplicate()
     return runs, counts

@@ -2,10 +2,13 @@
 
 from random import Random
 
+EDITED = ["2026-01-01", "2026-02-01"]
+
 
 def attributes(sender, day):
     pick, history = sender.random.choice, sender.history
-    return {f"{history}_tier": pick(["G", "S", "B", ""]), f"{history}_score": pick([1, 2, 5, 2.5, ""])}
+    values = {"tier": pick(["G", "S", "B", ""]), "score": pick([1, 2, 5, 2.5, ""]), "edited": pick([*EDITED, ""])}
+    return {f"{history}_{name}": value for name, value in values.items()}
 
 
 def transaction(sender, day):
@@ -32,7 +35,9 @@ def order(sender, day):
     line = (
         {} if "links" in sender.settings else {"product_id": pick("ab"), "quantity": 2, "unit_price": pick([3, "$4"])}
     )
-    return attributes(sender, day) | {"order_id": pick(range(5)), "ordered_at": str(day)} | line
+    # An order id with another day, and another customer too, would be another store's.
+    ordered_at = pick(["2026-03-01"] * 15 + ["", str(day)])
+    return attributes(sender, day) | {"order_id": pick(range(5)), "ordered_at": ordered_at} | line
 
 
 def order_lines(content):
@@ -49,7 +54,7 @@ def member(sender, day):
 
 
 def consent(sender, day):
-    return {"ads": sender.random.choice(["yes", "yes", "no", ""]), "changed_at": moment(sender, day)}
+    return {"ads": sender.random.choice(["yes", "yes", "yes", "no", "perhaps", ""]), "changed_at": moment(sender, day)}
 
 
 LINKED = {

@@ -1,7 +1,10 @@
 """dbt, as the `firstparty` commands start it: deaf to the variables that would change what it builds."""
 
+import atexit
 import gc
 import os
+import sys
+from typing import Any
 
 # These say only where and how dbt writes its own files, and whether it reports its use.
 HEEDED = {
@@ -19,14 +22,35 @@ HEEDED = {
 
 def main() -> None:
     # dbt makes millions of objects that live until it ends. Looking for garbage among them takes a tenth of its time.
-    gc.set_threshold(200_000)
+    gc.set_threshold(2_000_000)
+    atexit.register(gc.freeze)
     from dbt.cli.main import cli
 
     for option in [*cli.params, *cli.commands["build"].params, *cli.commands["compile"].params]:
         if option.envvar and option.name not in HEEDED:
             for name in [option.envvar] if isinstance(option.envvar, str) else option.envvar:
                 os.environ.pop(name, None)
-    cli()
+    if sys.argv[1] == "build":
+        _build()
+    else:
+        cli()
+
+
+def _build() -> None:
+    """Prints the events as JSON. `--log-format json` would first spell out the debug ones too, which takes seconds."""
+    from dbt.cli.main import dbtRunner
+    from dbt_common.events.functions import env_scrubber, msg_to_json
+
+    def tell(event: Any) -> None:
+        if event.info.level != "debug":
+            print(env_scrubber(msg_to_json(event)) + "\n", end="", flush=True)  # in one piece, since threads share it
+
+    done = dbtRunner(callbacks=[tell]).invoke([*sys.argv[1:], "--log-level", "none"])
+    if isinstance(done.exception, SystemExit):
+        raise done.exception
+    if done.exception:
+        print(env_scrubber(str(done.exception)), file=sys.stderr)
+    sys.exit(2 if done.exception else int(not done.success))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Where dbt meets the loaders: a dbt-duckdb plugin (see profiles.yml), and the work of the landing model."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -22,6 +21,7 @@ from firstparty.building import call
 from firstparty.building.guard import Guard
 from firstparty.config.project import Project, load_project
 from firstparty.errors import CallError, ConfigError, OutdatedError, WarehouseError
+from firstparty.file_modes import as_private_as
 from firstparty.landing import raw
 from firstparty.landing.run import land
 from firstparty.request import Request
@@ -42,10 +42,12 @@ class Plugin(BasePlugin):
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         """dbt-duckdb calls this just before it connects, so the wait for the lock is here."""
         with self._explained():
+            warehouse = Path(self.dry_run_of or self.dev_copy_of or creds.path)
+            self.held.enter_context(as_private_as(warehouse, begun=_dbt_files()))
             if call.is_writing():
                 call.refuse_thinned_inputs()
-            if limit := os.environ.get("FIRSTPARTY_MEMORY_LIMIT"):
-                config["memory_limit"] = _checked_memory_limit(limit)
+            if limit := opening.memory_limit():
+                config["memory_limit"] = limit
             if self.dry_run_of:
                 _say("Dry run: this builds in a scratch copy of the warehouse, and stores nothing.")
                 folder = self.held.enter_context(scratch.scratch_folder(Path(self.dry_run_of)))
@@ -138,9 +140,8 @@ def _request() -> Request:
     return Request("rebuild") if Plugin.is_dev else Request.from_environment() or Request()
 
 
-def _checked_memory_limit(limit: str) -> str:
-    try:
-        duckdb.connect(config={"memory_limit": limit}).close()
-    except duckdb.Error:
-        raise ConfigError([f"FIRSTPARTY_MEMORY_LIMIT: {limit!r} is not a size, such as 4GB"]) from None
-    return limit
+def _dbt_files() -> list[Path]:
+    """Those that may quote a value, and that dbt may have begun before it loads the plugin."""
+    flags = get_flags()
+    target = Path(flags.PROJECT_DIR, getattr(flags, "TARGET_PATH", None) or "target")
+    return [*Path(flags.LOG_PATH).glob("dbt.log*"), target / "manifest.json", target / "run_results.json"]

@@ -22,6 +22,7 @@ class Request:
     file_id: int | None = None
     id_type: str = ""  # for erase, with id_value
     id_value: str = ""
+    takes_all: bool = False  # every profile in whose lines that id stands
 
     @classmethod
     def from_environment(cls) -> Self | None:

@@ -1,6 +1,18 @@
-{# What a row is joined by: each value of the first key field, with the values of the others. Null if one is empty. #}
+{# The entries of a row's key fields, each cleaned as an id is. #}
+{% macro key_entries(fields, key_fields) -%}
+    {{ each(
+        'entry in ' ~ fields, struct_of(field='entry.field', name='entry.name', value=plain_id('entry.value')),
+        where='array_contains(' ~ key_fields ~ ', entry.field)'
+    ) }}
+{%- endmacro %}
+
+
+{#
+    What a row is joined by, from its key_entries: each value of the first key field, with the values of the others.
+    Null if one is empty, or has lost its digits.
+#}
 {% macro link_keys(fields, key_fields) -%}
-    {%- set filled_fields = each('entry in ' ~ fields, 'entry.field', where='entry.value is not null') -%}
+    {%- set filled_fields = each('entry in ' ~ fields, 'entry.field', where='not ' ~ has_lost_digits('entry.value')) -%}
     {%- set other_values -%}
         {%- call each('key_field in ' ~ list_slice(key_fields, 2)) -%}
             chr(31) || {{ item_at(each('other in ' ~ fields, 'other.value', where='other.field = key_field'), 1) }}
@@ -51,11 +63,34 @@
 {%- endmacro %}
 
 
+{# The fields that tell where a line stands: {name: [its text in a row of int_feed_records, its type]}. #}
+{% macro place_fields() -%}
+    {{ return({
+        '_source_file': ['source_file', 'string'],
+        '_file_line_num': ['cast(line_number as string)', 'integer'],
+        '_delivery_date': ['cast(delivery_date as string)', 'date'],
+    }) }}
+{%- endmacro %}
+
+
+{% macro is_place_field(field) -%}
+    ({{ field }} in ('{{ place_fields() | join("', '") }}'))
+{%- endmacro %}
+
+
 {# A field of a row of int_feed_records, as a processor is given it. A caret line's id goes by the name of its type. #}
 {% macro given_text(field) -%}
     {%- set is_given = 'entry.field = ' ~ field ~ ' and entry.value <> ' ~ erased_mark() -%}
     case
         when caret_id_type = {{ field }} then caret_id
+        {%- for name, (text, _) in place_fields().items() %}
+            when {{ field }} = '{{ name }}' and not {{ has_field('fields', literal(name)) }} then {{ text }}
+        {%- endfor %}
         else nullif(array_join({{ each('entry in fields', 'entry.value', where=is_given) }}, ', '), '')
     end
+{%- endmacro %}
+
+
+{% macro has_field(fields, field) -%}
+    array_contains({{ each('entry in ' ~ fields, 'entry.field') }}, {{ field }})
 {%- endmacro %}

@@ -2,7 +2,8 @@
     The caret format, ID^name:value;name:value,value, as regular expressions.
     A value that starts with a quote runs to its closing quote, and "" inside it is one quote.
     Any other quote is plain text.
-    A plain line has nothing to trim, nothing empty, and quotes only around all of a pair's text, with no ; in them.
+    A plain line has nothing to trim or respell, nothing empty, and quotes only around all of a pair's text, with no ;
+    in them.
 #}
 {% macro caret_pattern(piece) -%}
     {%- set space = '[\\s\\p{Zs}]*' -%}
@@ -15,7 +16,7 @@
     {%- set good_pairs = '(?:(?:' ~ pair ~ '|' ~ space ~ ');)*' -%}
     {%- set edge = '[^\\s\\p{Zs}",;^]' -%}
     {%- set word = edge ~ '(?:[^",;^]*' ~ edge ~ ')?' -%}
-    {%- set plain_pair = word | replace(';', ';:') ~ ':(?:"[^";]+"|' ~ word ~ '(?:,' ~ word ~ ')*)' -%}
+    {%- set plain_pair = word | replace(';', ';:' ~ no_break_spaces()) ~ ':(?:"[^";]+"|' ~ word ~ '(?:,' ~ word ~ ')*)' -%}
     {{ return({
         'plain_line': '[^"^]*\\^' ~ plain_pair ~ '(?:;' ~ plain_pair ~ ')*',
         'line': '[^"^]*\\^' ~ good_pairs ~ '(?:' ~ pair ~ '|' ~ space ~ ')',
@@ -42,7 +43,8 @@
 {# A name ends at the first colon of its pair. #}
 {% macro caret_name(pair, is_plain) -%}
     {%- set name = 'left(' ~ pair ~ ', instr(' ~ pair ~ ", ':') - 1)" -%}
-    case when {{ is_plain }} then {{ name }} else {{ trimmed(name) }} end
+    {%- set respelled = regex_replace(trimmed(name), '[' ~ no_break_spaces() ~ ']', ' ') -%}
+    case when {{ is_plain }} then {{ name }} else {{ respelled }} end
 {%- endmacro %}
 
 

@@ -25,3 +25,48 @@
         else {{ is_shaped(id_value, pattern) }}
     end
 {%- endmacro %}
+
+
+{# An id without what spreadsheets and pasting add: invisible characters, guards such as ="007" and '007, and a .0. #}
+{% macro plain_id(text) -%}
+    {%- set visible = regex_remove(nfc_normalize(text), '[\\p{Cf}\\x{FE00}-\\x{FE0F}\\x00-\\x08\\x0E-\\x1F\\x7F]') -%}
+    {%- set space = '[\\s\\p{Zs}]*' -%}
+    {%- set guards = '^' ~ space ~ '(?:="' ~ space ~ '(.*?)' ~ space ~ '"|\'' ~ space ~ "(.*?)" ~ space ~ "'?|(.*?))" ~ space ~ '$' -%}
+    {#- 1.000 may be a thousand. -#}
+    {%- set whole_number = '^([+-]?\\d+)[.,](?:00?|0{4,})$|^([+-]?\\d{4,})[.,]000$' -%}
+    case
+        {#- Most ids are plain already. #}
+        when not {{ regex_finds(text, "[^ -~]|^[=']|[.,]0+$") }} then {{ text }}
+        else nullif({{ regex_groups(regex_groups(visible, guards, 3), whole_number, 2) }}, '')
+    end
+{%- endmacro %}
+
+
+{# Whether a plain id is a number that a spreadsheet has rounded, as 7.41235E+12 is. 7E12 may be an id. #}
+{% macro has_lost_digits(text) -%}
+    {{ is_shaped(text, literal('[+-]?\\d+(?:[.,]\\d+[eE]\\+?|[eE]\\+)\\d{1,3}')) }}
+{%- endmacro %}
+
+
+{# A table of (id_key, first_key): each id that the query links(id_key, linked_key) connects to one that landed earlier. #}
+{% macro first_connected_ids(links, known_ids) -%}
+    {%- set numbered -%}
+        select one.seniority as one, other.seniority as other
+        from ({{ links }}) as pairs
+        inner join {{ known_ids }} as one on pairs.id_key = one.id_key
+        inner join {{ known_ids }} as other on pairs.linked_key = other.id_key
+    {%- endset -%}
+    (
+        select ids.id_key, first_ids.id_key as first_key
+        from {{ lowest_connected_nodes(numbered) }} as nodes
+        inner join {{ known_ids }} as ids on nodes.node = ids.seniority
+        inner join {{ known_ids }} as first_ids on nodes.lowest_node = first_ids.seniority
+        where nodes.node <> nodes.lowest_node
+    )
+{%- endmacro %}
+
+
+{# What tells devices apart. A UUID has no letter case. #}
+{% macro device_key(text) -%}
+    case when {{ is_shaped(text, literal('[0-9A-Fa-f-]{36}')) }} then lower({{ text }}) else {{ text }} end
+{%- endmacro %}

@@ -23,3 +23,21 @@
     {%- set object -%} trim(trailing ',}' from {{ item_at(regex_captures(text, members), 1) }}) || '}' {%- endset -%}
     case when {{ is_json(object) }} then {{ object }} end
 {%- endmacro %}
+
+
+{# A JSON number as a spreadsheet rounds one of over 10 digits: 7.41235E+12. #}
+{% macro rounded_number_pattern() -%}
+    {{ return('[:,\\[]\\s*(-?\\d(?:\\.\\d+[eE]\\+?|[eE]\\+)0?[1-9]\\d+)') }}
+{%- endmacro %}
+
+{# The JSON readers write such a number out, and 7412350000000 would pass for a whole id. #}
+{% macro with_exponent_as_written(entry, line) -%}
+    {%- set spellings = each(
+        'number in ' ~ regex_captures(line, rounded_number_pattern()),
+        where='try_cast(number as double) = try_cast(' ~ entry ~ '.value as double)'
+    ) -%}
+    {%- set value -%}
+        coalesce(case when {{ entry }}.value_type = 'float' then {{ item_at(spellings, 1) }} end, {{ entry }}.value)
+    {%- endset -%}
+    {{ field_entry(entry ~ '.name', value, entry ~ '.value_type', entry ~ '.places') }}
+{%- endmacro %}

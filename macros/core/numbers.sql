@@ -66,19 +66,3 @@
 {% macro is_summable(number) -%}
     abs(try_cast({{ number }} as double)) < 1e18
 {%- endmacro %}
-
-
-{# Text without one currency sign or ISO 4217 code before or after it: -$5, US$ 5, 5 EUR and 5 kr lose theirs. #}
-{% macro without_currency(text) -%}
-    {%- set codes -%}
-        AED AFN ALL AMD ANG AOA ARS AUD AWG AZN BAM BBD BDT BGN BHD BIF BMD BND BOB BRL BSD BTN BWP BYN BZD CAD CDF CHF
-        CLP CNY COP CRC CUP CVE CZK DJF DKK DOP DZD EGP ERN ETB EUR FJD FKP GBP GEL GHS GIP GMD GNF GTQ GYD HKD HNL HRK
-        HTG HUF IDR ILS INR IQD IRR ISK JMD JOD JPY KES KGS KHR KMF KPW KRW KWD KYD KZT LAK LBP LKR LRD LSL LYD MAD MDL
-        MGA MKD MMK MNT MOP MRU MUR MVR MWK MXN MYR MZN NAD NGN NIO NOK NPR NZD OMR PAB PEN PGK PHP PKR PLN PYG QAR RON
-        RSD RUB RWF SAR SBD SCR SDG SEK SGD SHP SLE SOS SRD SSP STN SVC SYP SZL THB TJS TMT TND TOP TRY TTD TWD TZS UAH
-        UGX USD UYU UZS VES VND VUV WST XAF XCD XCG XOF XPF YER ZAR ZMW ZWG
-    {%- endset -%}
-    {%- set currency = '(?i:[a-z]{0,3}\\p{Sc}|kr\\.?|zł|kč|' ~ codes.split() | join('|') ~ ')' -%}
-    {%- set space = '[\\s\\p{Zs}]*' -%}
-    {{ regex_groups(text, '^([+-]?)' ~ currency ~ space ~ '([-+.,\\d].*)$|^(.+?)' ~ space ~ currency ~ '$', 3) }}
-{%- endmacro %}

@@ -1,32 +1,6 @@
 {# For the models in models/processors/. docs/processors.md shows each in use. #}
 
 
-{#
-    A relation of record_id and the named fields of a feed's records, as text. An empty or absent field is null, and
-    several values are joined by ', '. The fields in `lists` come as lists of text.
-#}
-{% macro feed_records(feed, fields=[], lists=[]) -%}
-    {%- if execute and feed not in processors() -%}
-        {%- do exceptions.warn(
-            model.name ~ " gets no records of the feed '" ~ feed ~ "', which is not under `processors` in dbt_project.yml."
-        ) -%}
-    {%- endif -%}
-    (
-        select
-            record_id
-            {%- for name in ([fields] if fields is string else fields) %},
-            {{ given_text(lower(literal(name | string | trim))) }} as {{ identifier(name) }}
-            {%- endfor %}
-            {%- for name in ([lists] if lists is string else lists) %},
-            {{ each('entry in fields', 'entry.value', where='entry.field = ' ~ lower(literal(name | string | trim))) }}
-                as {{ identifier(name) }}
-            {%- endfor %}
-        from {{ ref('int_feed_records') }}
-        where int_feed_records.feed = {{ literal(feed) }} and int_feed_records.is_shown
-    )
-{%- endmacro %}
-
-
 {# Trimmed and in lower case. Null if nothing is left. #}
 {% macro clean_email(text) -%}
     {{ lower(trimmed('(' ~ text ~ ')')) }}
@@ -39,20 +13,44 @@
 {%- endmacro %}
 
 
-{# A decimal with six places, from text with or without a currency sign or code. Null if it is no number. #}
+{# A decimal with six places, from an amount with or without a currency sign or code. Null if it is no number. #}
 {% macro parse_number(text, decimal_separator='.', thousands_separator=none) -%}
-    {%- set digits = without_currency(trimmed('(' ~ text ~ ')')) -%}
-    {{ amount(plain_number(digits, literal(decimal_separator), literal(thousands_separator))) }}
+    {#- Those of the rule currency_signs that have letters. A `ref` here would be an input of the user's unit tests. -#}
+    {%- set signs -%}
+        US$ C$ CA$ A$ AU$ NZ$ HK$ S$ SG$ NT$ MX$ R$ RD$ E£ CN¥ JP¥ Euro Euros kr kr. zł Kč Ft lei лв лв. руб руб. р. грн
+        грн. TL Fr Fr. SFr SFr. Rs Rs. Rp RM RMB R KSh S/ S/. 円 元 원 đ
+    {%- endset -%}
+    {%- set decimal, thousands = literal(decimal_separator), literal(thousands_separator) -%}
+    {%- call let('given_text', trimmed('(' ~ text ~ ')')) -%}
+        {{ amount(
+            'coalesce(' ~ plain_number('given_text', decimal, thousands) ~ ', '
+            ~ written_amount('given_text', decimal, thousands, 'true', signs.split()) ~ ')'
+        ) }}
+    {%- endcall -%}
 {%- endmacro %}
 
 
-{# A date, from text in a format of Java's letters. Null if it does not fit. #}
-{% macro parse_date(text, date_format) -%}
-    {{ written_date('(' ~ to_iso_text(trimmed('(' ~ text ~ ')'), date_format) ~ ')') }}
+{# A date, from text that a rule with this `date_format`, or with none, would read. Null if it does not fit. #}
+{% macro parse_date(text, date_format=none, two_digit_years_from=1969) -%}
+    {%- call let('parsed_text', parsed_iso_text(text, date_format, 'UTC', two_digit_years_from)) -%}
+        {{ written_date('parsed_text') }}
+    {%- endcall -%}
 {%- endmacro %}
 
 
 {# A UTC timestamp, likewise. Without an offset, the text is a time in the given zone. #}
-{% macro parse_timestamp(text, date_format, timezone='UTC') -%}
-    {{ utc_timestamp('(' ~ to_iso_text(trimmed('(' ~ text ~ ')'), date_format) ~ ')', literal(timezone)) }}
+{% macro parse_timestamp(text, date_format=none, timezone='UTC', two_digit_years_from=1969) -%}
+    {%- call let('parsed_text', parsed_iso_text(text, date_format, timezone, two_digit_years_from)) -%}
+        {{ utc_timestamp('parsed_text', literal(timezone)) }}
+    {%- endcall -%}
+{%- endmacro %}
+
+
+{% macro parsed_iso_text(text, date_format, timezone, first_year) -%}
+    {%- call let('given_text', trimmed('(' ~ text ~ ')')) -%}
+        {{ iso_text(
+            'given_text', plain_number('given_text', "'.'", 'null'), 'cast(' ~ literal(date_format) ~ ' as string)',
+            first_year, literal(timezone), [date_format] if date_format else [], [timezone]
+        ) }}
+    {%- endcall -%}
 {%- endmacro %}

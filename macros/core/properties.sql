@@ -4,14 +4,20 @@
 {%- endmacro %}
 
 
-{# Whether a record holds its own order lines, from a link or a JSON array called `lines`, which may be empty. #}
+{# Whether a record fills one of the own fields of an order line, under this prefix. #}
+{% macro has_line_values(fields, prefix='') -%}
+    {%- set names = ['product_id', 'quantity', 'unit_price', 'line_total'] | join("', '" ~ prefix) -%}
+    {%- set is_line_value = "entry.value is not null and entry.field in ('" ~ prefix ~ names ~ "')" -%}
+    array_contains({{ each('entry in ' ~ fields, is_line_value) }}, true)
+{%- endmacro %}
+
+
+{# Whether a record holds all lines of its order, from a link or a JSON array called `lines`, which may be empty. #}
 {% macro has_nested_lines(fields) -%}
+    {%- set places = each('entry in ' ~ fields, first_place('entry.places') ~ ' > 0', where="entry.field like 'lines.%'") -%}
     (
-        array_contains({{ each('entry in ' ~ fields, "entry.field like 'lines.%'") }}, true)
-        or (
-            array_contains({{ each('entry in ' ~ fields, 'entry.field') }}, 'lines')
-            and {{ value_of(fields, 'product_id') }} is null
-        )
+        array_contains({{ places }}, true) is true
+        or ({{ has_field(fields, "'lines'") }} and not {{ has_line_values(fields) }})
     )
 {%- endmacro %}
 

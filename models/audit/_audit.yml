@@ -52,7 +52,7 @@ models:
   - name: import_warnings
     description: One row per file or feed and warning. A warning stops nothing.
     config: {contract: {enforced: true}}
-    data_tests: [{one_row_per: {arguments: {columns: [feed, file_id, warning]}}}]
+    data_tests: [{one_row_per: {arguments: {columns: [feed, file_id, warning, message]}}}]
     columns:
       - {name: feed, data_type: string, description: "{{ doc('feed') }}"}
       - {name: source_file, data_type: string, description: "{{ doc('source_file') }}"}

@@ -10,12 +10,21 @@ with outcomes as (
     group by file_id
 ),
 
+unknown_ids as (
+    select record_id from {{ ref('int_looked_up_records') }}
+    where profile_key is null
+),
+
 unmatched as (
     select parts.file_id, count(*) as lines_unmatched
-    from {{ ref('int_looked_up_records') }} as records
+    from {{ ref('int_records') }} as records
     inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
-    -- A device match is kept whether or not its id is known.
-    where records.profile_key is null and parts.kind <> 'user_matches'
+    left join unknown_ids on records.record_id = unknown_ids.record_id
+    anti join {{ ref('required_consent') }} as without_consent on records.record_id = without_consent.record_id
+    where
+        records.is_accepted and not parts.is_held and (records.user_key is null or unknown_ids.record_id is not null)
+        -- A device match is kept whether or not its id is known, and a deleted order needs none.
+        and parts.kind <> 'user_matches' and not (parts.kind = 'orders' and records.is_deleted)
     group by parts.file_id
 ),
 

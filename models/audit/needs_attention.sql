@@ -36,8 +36,13 @@ causes as (
         files.source_file as subject,
         concat(
             files.status, ' (', files.reason, '). ', files.message,
-            case files.status
-                when 'failed' then concat(' To try again: ', feeds.run_command)
+            case
+                when files.status = 'failed' then concat(' To try again: ', feeds.run_command)
+                when files.reason = 'file_changed' or files.message like '%`reload`%'
+                    then concat(
+                        ' As a new delivery: `firstparty approve ', files.arguments,
+                        '`. As a correction: `firstparty reload ', files.arguments, '`'
+                    )
                 else concat(' To import it as it is: `firstparty approve ', files.arguments, '`')
             end,
             '. To dismiss it: `firstparty retract ', files.arguments, '`.'

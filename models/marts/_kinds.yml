@@ -7,9 +7,12 @@ models:
       - {name: order_id, data_type: string, description: "{{ doc('order_id') }}"}
       - {name: profile_id, data_type: string, description: "{{ doc('profile_id') }}"}
       - {name: ordered_at, data_type: timestamp, description: "When it was placed."}
-      - {name: total, data_type: "decimal(24,6)", description: "As delivered, else the sum of its lines."}
-      - {name: currency, data_type: string, description: "As delivered in the field of this name."}
+      - {name: total, data_type: "decimal(24,6)", description: "As delivered, else the sum of its lines if that is whole."}
+      - {name: currency, data_type: string, description: "As delivered, else as its amounts name it. In capitals."}
       - {name: status, data_type: string, description: "As delivered."}
+      - {name: refunded_amount, data_type: "decimal(24,6)", description: "As delivered, without a minus sign."}
+      - {name: cancelled_at, data_type: timestamp, description: "As delivered."}
+      - {name: net_total, data_type: "decimal(24,6)", description: "0 if it is cancelled, else the total less the refund."}
       - {name: properties, data_type: json, description: "{{ doc('properties') }}"}
       - {name: feed, data_type: string, description: "{{ doc('feed') }}"}
       - {name: source_file, data_type: string, description: "{{ doc('source_file') }}"}
@@ -25,7 +28,7 @@ models:
       - {name: feed, data_type: string, description: "{{ doc('feed') }}"}
       - {name: order_id, data_type: string, description: "{{ doc('order_id') }}"}
       - {name: line_position, data_type: bigint, description: "From 1, in file order."}
-      - {name: product_id, data_type: string, description: "As delivered. It need not be in `products`."}
+      - {name: product_id, data_type: string, description: "Null if the line has none. It need not be in `products`."}
       - {name: quantity, data_type: "decimal(24,6)", description: "As delivered, to six places."}
       - {name: unit_price, data_type: "decimal(24,6)", description: "As delivered, to six places."}
       - {name: line_total, data_type: "decimal(24,6)", description: "As delivered, else quantity times unit price."}
@@ -39,7 +42,7 @@ models:
       - {name: product_id, data_type: string, description: "The product."}
       - {name: name, data_type: string, description: "As delivered."}
       - {name: price, data_type: "decimal(24,6)", description: "As delivered, to six places."}
-      - {name: currency, data_type: string, description: "As delivered in the field of this name."}
+      - {name: currency, data_type: string, description: "As delivered, else as its price names it. In capitals."}
       - {name: category, data_type: string, description: "As delivered."}
       - {name: properties, data_type: json, description: "{{ doc('properties') }}"}
 

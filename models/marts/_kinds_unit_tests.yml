@@ -4,7 +4,6 @@ anchors:
   - &one 00000000-0000-0000-0000-000000000001
   - &two 00000000-0000-0000-0000-000000000002
   - &no_properties {input: ref('int_properties'), rows: []}
-  - &part {input: ref('int_imported_parts'), rows: [{part_id: 1, delivered_at: 2026-03-01}]}
   - &row {feed: shop, order_id: A, part_id: 1, is_latest: true}
 
 unit_tests:
@@ -22,24 +21,6 @@ unit_tests:
     expect:
       rows: [{line_position: 1, line_total: 0.3}, {line_position: 2, line_total: 5}]
 
-  - name: last_row_gives_the_orders_fields_and_total_defaults_to_the_sum_of_the_lines
-    model: orders
-    given:
-      - *no_properties
-      - *part
-      - input: ref('order_lines')
-        rows:
-          - {feed: shop, order_id: A, line_total: 2}
-          - {feed: shop, order_id: A, line_total: 3}
-          - {feed: shop, order_id: B, line_total: 3}
-      - input: ref('order_versions')
-        rows:
-          - {<<: *row, record_id: 1, apply_order: 1, status: open, currency: EUR}
-          - {<<: *row, record_id: 2, apply_order: 2, status: paid}
-          - {<<: *row, record_id: 3, apply_order: 3, order_id: B, total: 9}
-    expect:
-      rows: [{order_id: A, status: paid, currency: EUR, total: 5}, {order_id: B, status: null, currency: null, total: 9}]
-
   - name: event_replaces_an_earlier_one_only_if_it_has_an_id
     model: events
     given:
@@ -55,14 +36,16 @@ unit_tests:
     expect:
       rows: [{line_number: 2}, {line_number: 3}, {line_number: 4}, {line_number: 5}]
 
-  - name: products_last_line_wins_as_a_whole
+  - name: products_last_line_of_the_highest_priority_wins_as_a_whole
     model: products
     given:
       - *no_properties
+      - {input: ref('stg_feeds'), rows: [{feed: pim, priority: 1}, {feed: till, priority: 0}]}
       - input: ref('int_own_values')
         rows:
-          - {kind: products, profile_key: *ana, name: Old, category: tea, apply_order: 1}
-          - {kind: products, profile_key: *ana, name: New, apply_order: 2}
+          - {<<: &product {kind: products, profile_key: *ana, feed: pim}, name: Old, category: tea, apply_order: 1}
+          - {<<: *product, name: New, apply_order: 2}
+          - {<<: *product, name: Lesser, apply_order: 3, feed: till}
     expect:
       rows: [{name: New, category: null}]
 

@@ -1,7 +1,7 @@
 models:
   - name: profiles
     description: >
-      One row per person, with a column for each id type in use (the value last delivered) and each attribute, typed
+      One row per person, with a column for each id type in use (the last in their own lines) and each attribute, typed
       by its cast. Several values are a list if seeds/attribute_settings.csv says so, else sorted and joined by a
       comma. An attribute whose name is taken ends in `_attribute`.
     data_tests: [{one_row_per: {arguments: {columns: [profile_id]}}}]
@@ -108,3 +108,22 @@ models:
       - {name: id_value, data_type: string, description: "{{ doc('id_value') }}"}
       - {name: profile_id, data_type: string, description: The profile that owns the id.}
       - {name: other_profile_id, data_type: string, description: The profile that it was also delivered with.}
+
+  - name: former_profile_ids
+    description: One row per profile id that may have gone in a merge, with the one that took its place.
+    config: {contract: {enforced: true}}
+    data_tests: [{one_row_per: {arguments: {columns: [former_profile_id]}}}]
+    columns:
+      - {name: former_profile_id, data_type: string, description: An id that is no longer in `profiles`.}
+      - {name: profile_id, data_type: string, description: "{{ doc('profile_id') }}"}
+
+  - name: address_consents
+    description: One row per email address or phone number of a profile, and purpose. It is the table to mail from.
+    config: {contract: {enforced: true}}
+    data_tests: [{one_row_per: {arguments: {columns: [id_type, id_value, purpose]}}}]
+    columns:
+      - {name: profile_id, data_type: string, description: "{{ doc('profile_id') }}"}
+      - {name: id_type, data_type: string, description: "{{ doc('id_type') }}"}
+      - {name: id_value, data_type: string, description: "{{ doc('id_value') }}"}
+      - {name: purpose, data_type: string, description: "As in `consents`."}
+      - {name: is_granted, data_type: boolean, description: "Whether both the profile and the lines for this address grant."}

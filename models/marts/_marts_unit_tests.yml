@@ -29,11 +29,10 @@ unit_tests:
   - name: id_delivered_with_another_profile_is_a_conflict
     model: identity_conflicts
     given:
-      - *ids
-      - input: ref('int_id_sightings')
+      - input: ref('int_shared_ids')
         rows:
-          - {user_key: *ana, id_key: *email, id_position: 2, creates_profiles: true}
-          - {user_key: *bo, id_key: *email, id_position: 2, creates_profiles: true}
+          - {id_value: home@example.com, profile_key: *ana, line_profile_key: *ana}
+          - {id_value: home@example.com, profile_key: *ana, line_profile_key: *bo}
     expect:
       rows: [{id_value: home@example.com, profile_id: *ana, other_profile_id: *bo}]
 

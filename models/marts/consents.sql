@@ -2,9 +2,9 @@
 
 select
     cast(answers.profile_key as string) as profile_id,
-    attributes.attribute as purpose,
+    purposes.purpose_name as purpose,
     answers.is_granted,
     answers.changed_at
 from {{ ref('consent_answers') }} as answers
-inner join {{ ref('int_attributes') }} as attributes on answers.purpose = attributes.field
-where attributes.kind = 'consent' and answers.profile_key is not null
+inner join {{ ref('int_purposes') }} as purposes on answers.purpose = purposes.purpose
+where answers.profile_key is not null

@@ -1,4 +1,4 @@
--- One row per line of an order: a linked row, an object in the JSON array `lines`, or a row that holds a product_id.
+-- One row per line of an order: a linked row, an object in the JSON array `lines`, or a row with a line's fields.
 
 with line_values as (
     select *, {{ lower('name') }} as field

@@ -9,13 +9,15 @@
 with ids as (
     select
         {% for id in id_types %}
-            -- The value last delivered.
-            max_by(ids.id_value, (ids.last_apply_order, ids.id_value))
+            -- The value last delivered in the profile's own lines.
+            max_by(ids.id_value, (coalesce(shared.last_apply_order, ids.last_apply_order), ids.id_value))
             filter (where ids.id_type = {{ literal(id.id_type) }}) as {{ identifier(id.id_type) }},
         {% endfor %}
         ids.profile_key as profile_id
     from {{ ref('int_ids') }} as ids
     semi join {{ ref('int_records_in_force') }} as records on ids.profile_key = records.profile_key
+    left join {{ ref('int_shared_ids') }} as shared -- noqa: ST11
+        on ids.id_key = shared.id_key and ids.profile_key = shared.line_profile_key
     group by ids.profile_key
 ),
 

@@ -1,17 +1,30 @@
 models:
   - name: clean_ids
-    description: How an id is spelled before it is checked and matched, in a line or typed to a command.
+    description: How an id is spelled before it is checked and matched, in a line or a seed, or typed to a command.
     columns:
       - {name: value, description: "As it came, trimmed."}
+      - {name: plain_value, description: "Without invisible characters, a spreadsheet's guard or a `.0`."}
+      - {name: as_email, description: "The address alone, in lower case if its type says so."}
+      - {name: as_phone, description: "In E.164 if the number or its feed names a country, else only its digits."}
       - {name: id_value, description: "As it is matched. Null or empty passes it over."}
 
 unit_tests:
-  - name: id_is_in_lower_case_only_where_its_type_says_so
+  - name: id_is_spelled_as_its_type_says
     model: clean_ids
     given:
-      - input: ref('int_delivered_ids')
+      - input: ref('int_id_readings')
         rows:
-          - {value: Ana@Example.com, in_lower_case: ana@example.com, is_lower_cased: true}
-          - {value: Ab, in_lower_case: ab, is_lower_cased: false}
+          - {<<: &id {plain_value: Ab, in_lower_case: ab}, id_type: customer_id}
+          - {<<: *id, id_type: hem, is_lower_cased: true}
+          - {<<: *id, id_type: idfa}
+          - {<<: *id, id_type: aaid}
+          - {<<: *id, id_type: work_email, cleaned_as: email, as_email: a@b}
+          - {<<: *id, id_type: mobile, cleaned_as: phone, as_phone: "+1"}
     expect:
-      rows: [{id_value: ana@example.com}, {id_value: Ab}]
+      rows:
+        - {id_type: customer_id, id_value: Ab}
+        - {id_type: hem, id_value: ab}
+        - {id_type: idfa, id_value: AB}
+        - {id_type: aaid, id_value: ab}
+        - {id_type: work_email, id_value: a@b}
+        - {id_type: mobile, id_value: "+1"}

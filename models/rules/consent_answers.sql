@@ -1,25 +1,37 @@
--- One row per purpose and profile or device: the answer that stands.
+-- One row per purpose and profile, device or address: the answer that stands.
+-- That is the latest denial that no grant has lifted, else the latest grant.
 
 {{ config(materialized='table') }}
 
--- A line speaks for its profile once one of its ids is known, and for its devices in any case.
 with answers as (
-    select lines.*, case when lines.device_id is null then matched.profile_key end as profile_key
-    from {{ ref('int_consent_lines') }} as lines
-    inner join {{ ref('int_looked_up_records') }} as matched on lines.record_id = matched.record_id
-    where lines.device_id is not null or matched.profile_key is not null
+    select
+        *,
+        coalesce(written_at, delivered_at) as changed_at,
+        row_number() over (
+            partition by profile_key, device_id, address_key, purpose
+            order by coalesce(written_at, delivered_at), apply_order
+        ) as step
+    from {{ ref('int_consent_lines') }}
+),
+
+judged as (
+    select
+        *,
+        case
+            -- A tie of two written times denies.
+            when written_at is not null then written_at < max(case when is_yes then written_at end) over subject
+            -- A grant without a written time lifts only its own feed's denials without one.
+            else
+                step < max(case when is_yes and written_at is not null then step end) over subject
+                or step < max(case when is_yes then step end) over subject_in_feed
+        end is true as is_lifted
+    from answers
+    window
+        subject as (partition by profile_key, device_id, address_key, purpose),
+        subject_in_feed as (partition by profile_key, device_id, address_key, purpose, feed)
 )
 
-select
-    profile_key,
-    device_id,
-    purpose,
-    -- A tie of two written times denies. Any other tie goes to the later line.
-    bool_and(is_yes) over (partition by profile_key, device_id, purpose, written_at)
-    or (written_at is null and is_yes) as is_granted,
-    coalesce(written_at, delivered_at) as changed_at,
-    record_id
-from answers
-qualify row_number() over (
-    partition by profile_key, device_id, purpose order by coalesce(written_at, delivered_at) desc, apply_order desc
-) = 1
+select profile_key, device_id, address_key, purpose, purpose_name, is_yes as is_granted, changed_at, record_id
+from judged
+where is_yes or not is_lifted
+qualify row_number() over (partition by profile_key, device_id, address_key, purpose order by is_yes asc, step desc) = 1

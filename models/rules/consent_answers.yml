@@ -1,40 +1,47 @@
 models:
   - name: consent_answers
-    description: Which answer stands, for each purpose and profile or device.
-    data_tests: [{one_row_per: {arguments: {columns: [profile_key, device_id, purpose]}}}]
+    description: Which answer stands, for each purpose and profile, device or address.
+    data_tests: [{one_row_per: {arguments: {columns: [profile_key, device_id, address_key, purpose]}}}]
     columns:
-      - {name: profile_key, description: "Null in the row of a device."}
+      - {name: profile_key, description: "Null in the row of a device or an address."}
       - {name: is_granted, description: "The answer."}
       - {name: changed_at, description: "Its written time, else that of its delivery."}
 
 anchors:
-  - &ana 00000000-0000-0000-0000-00000000000a
-  - &line {delivered_at: 2026-03-01}
+  - &no {feed: crm, delivered_at: 2026-03-01, apply_order: 1, is_yes: false}
+  - &yes {<<: *no, apply_order: 2, is_yes: true}
 
 unit_tests:
-  - name: latest_answer_wins_and_only_a_tie_of_written_times_denies
+  - name: later_grant_lifts_a_denial_and_only_a_tie_of_written_times_denies
     model: consent_answers
     given:
-      - {input: ref('int_looked_up_records'), rows: [{record_id: 1, profile_key: *ana}, {record_id: 2, profile_key: *ana}]}
       - input: ref('int_consent_lines')
         rows:
-          - {<<: &first {<<: *line, record_id: 1, apply_order: 1, is_yes: false}, purpose: older}
-          - {<<: &second {<<: *line, record_id: 2, apply_order: 2, is_yes: true}, purpose: older, written_at: 2026-01-01}
-          - {<<: *first, purpose: written, written_at: 2026-01-01}
-          - {<<: *second, purpose: written, written_at: 2026-01-01}
-          - {<<: *first, purpose: unwritten}
-          - {<<: *second, purpose: unwritten}
+          - {<<: *no, purpose: older}
+          - {<<: *yes, purpose: older, written_at: 2026-01-01}
+          - {<<: *no, purpose: newer}
+          - {<<: *yes, purpose: newer, written_at: 2026-03-02, feed: shop}
+          - {<<: *no, purpose: written, written_at: 2026-01-01}
+          - {<<: *yes, purpose: written, written_at: 2026-01-01}
     expect:
       rows:
         - {purpose: older, is_granted: false}
+        - {purpose: newer, is_granted: true}
         - {purpose: written, is_granted: false}
-        - {purpose: unwritten, is_granted: true}
 
-  - name: line_of_nobodys_speaks_only_for_its_device
+  - name: grant_without_a_time_lifts_only_its_own_feeds_denials_without_one
     model: consent_answers
     given:
-      - {input: ref('int_looked_up_records'), rows: [{record_id: 1}]}
       - input: ref('int_consent_lines')
-        rows: [{<<: *first, purpose: ads}, {<<: *first, purpose: ads, device_id: k1}]
+        rows:
+          - {<<: *no, purpose: own}
+          - {<<: *yes, purpose: own}
+          - {<<: *no, purpose: other, feed: shop}
+          - {<<: *yes, purpose: other}
+          - {<<: *no, purpose: written, written_at: 2026-01-01}
+          - {<<: *yes, purpose: written}
     expect:
-      rows: [{profile_key: null, device_id: k1, is_granted: false}]
+      rows:
+        - {purpose: own, is_granted: true, changed_at: 2026-03-01}
+        - {purpose: other, is_granted: false, changed_at: 2026-03-01}
+        - {purpose: written, is_granted: false, changed_at: 2026-01-01}

@@ -1,18 +1,21 @@
 -- One row per value of a ruled field of a new line, with the type that it must have. Null leaves it as it is.
--- Besides the types of seeds/field_rules.csv there are `amount`, with six places, and `number`, whole or not.
+-- Besides the types of seeds/field_rules.csv there are `amount`, with six places, `number`, whole or not, `id` and
+-- `currency`. An `opposite` is a `bool` that is turned round.
 
 select
     mapped.*,
     settings.is_id is true as is_id,
     coalesce(settings.strategy, feeds.strategy, '') = 'sum' and settings.is_id is not true and mapped.is_kept
         as is_summed,
-    settings.own_type = 'money' as may_have_currency,
+    coalesce(settings.own_type = 'money', is_summed) as may_have_currency,
+    settings.own_type is null and coalesce(event_fields.cast_to, mapped.rule_cast, '') = 'opposite' as is_opposite,
     case
         when settings.own_type in ('amount', 'money') and mapped.rule_cast = 'integer' then 'integer'
         when settings.own_type = 'money' then 'amount'
         when settings.own_type is not null then settings.own_type
         -- Every other field of a consent line is a purpose, with a yes or a no.
         when feeds.kind = 'consent' and mapped.is_kept and settings.is_id is not true then 'bool'
+        when is_opposite then 'bool'
         when is_summed and coalesce(mapped.rule_cast, 'string') = 'string' then 'number'
         else coalesce(event_fields.cast_to, mapped.rule_cast)
     end as cast_to,

@@ -7,6 +7,7 @@ models:
       - {name: cast_to, description: "The type. Null leaves the value as it is."}
       - {name: date_format, description: "Its rule's, else its feed's."}
       - {name: may_have_currency, description: "Whether a currency sign or code is dropped before it is read."}
+      - {name: is_opposite, description: "Whether a yes becomes a no, and a no a yes."}
 
 anchors:
   - &value {feed: shop, is_kept: true, value_type: string}
@@ -38,3 +39,23 @@ unit_tests:
         - {field: city, cast_to: null}
         - {field: newsletter, cast_to: bool}
         - {field: email, cast_to: null}
+
+  - name: money_and_sums_may_carry_a_currency_and_an_opposite_is_a_bool
+    model: field_types
+    given:
+      - {input: ref('int_event_fields'), rows: []}
+      - {input: ref('stg_value_settings'), rows: [{feed: shop, kind: users}, {feed: optins, kind: consent}]}
+      - input: ref('int_field_settings')
+        rows: [{feed: shop, field: total, own_type: money}, {feed: shop, field: spent, strategy: sum}]
+      - input: ref('value_mapping')
+        rows:
+          - {<<: *value, field: total}
+          - {<<: *value, field: spent}
+          - {<<: *value, field: inactive, rule_cast: opposite}
+          - {<<: *value, feed: optins, field: do_not_mail, rule_cast: opposite}
+    expect:
+      rows:
+        - {field: total, cast_to: amount, may_have_currency: true, is_opposite: false}
+        - {field: spent, cast_to: number, may_have_currency: true, is_opposite: false}
+        - {field: inactive, cast_to: bool, may_have_currency: false, is_opposite: true}
+        - {field: do_not_mail, cast_to: bool, may_have_currency: false, is_opposite: true}

@@ -21,7 +21,7 @@ select
             feed_position,
             -- A dated folder is one delivery across sources, so there the name comes first.
             case when folder_date is null then source_position end nulls last,
-            source_file,
+            sortable_name, -- with its numbers by value: orders_9.csv comes before orders_10.csv
             source_position,
             place_id,
             file_id

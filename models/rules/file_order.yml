@@ -12,11 +12,11 @@ unit_tests:
     given:
       - input: ref('stg_files')
         rows:
-          - {file_id: 1, listed_at: 2026-03-02, feed_position: 2, source_position: 1, source_file: a}
-          - {file_id: 2, listed_at: 2026-03-02, feed_position: 1, source_position: 2, source_file: a}
-          - {file_id: 3, listed_at: 2026-03-02, feed_position: 1, source_position: 1, source_file: c}
-          - {file_id: 4, listed_at: 2026-03-02, feed_position: 1, source_position: 1, source_file: b}
-          - {file_id: 5, listed_at: 2026-03-01, feed_position: 2, source_position: 2, source_file: z}
+          - {file_id: 1, listed_at: 2026-03-02, feed_position: 2, source_position: 1, sortable_name: a}
+          - {file_id: 2, listed_at: 2026-03-02, feed_position: 1, source_position: 2, sortable_name: a}
+          - {file_id: 3, listed_at: 2026-03-02, feed_position: 1, source_position: 1, sortable_name: c}
+          - {file_id: 4, listed_at: 2026-03-02, feed_position: 1, source_position: 1, sortable_name: b}
+          - {file_id: 5, listed_at: 2026-03-01, feed_position: 2, source_position: 2, sortable_name: z}
     expect:
       rows:
         - {file_id: 5, apply_position: 1}

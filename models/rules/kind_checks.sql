@@ -28,6 +28,12 @@ where value_count > 1
 
 union all
 
+select content_key, 'invalid_value' as reason, contradicting_field as field, contradiction as message
+from {{ ref('line_currencies') }}
+where contradiction is not null
+
+union all
+
 select
     content_key,
     'wrong_txn_date' as reason,

@@ -19,6 +19,7 @@ anchors:
       - {content_key: *three, feed: shop, part_id: 1}
   - &part {input: ref('int_pending_parts'), rows: [{part_id: 1, delivery_date: 2026-03-05}]}
   - &feed {input: ref('stg_value_settings'), rows: [{feed: shop, kind: transactions, max_txn_age_days: 2}]}
+  - &no_currencies {input: ref('line_currencies'), rows: []}
 
 unit_tests:
   - name: txn_date_is_the_deliverys_date_or_within_the_backfill_days
@@ -27,6 +28,7 @@ unit_tests:
       - *three_lines
       - *part
       - *feed
+      - *no_currencies
       - {input: ref('int_field_settings'), rows: [{feed: shop, field: txn_date, own_type: date}]}
       - input: ref('casts')
         rows:
@@ -42,6 +44,7 @@ unit_tests:
       - *three_lines
       - *part
       - *feed
+      - *no_currencies
       - {input: ref('int_field_settings'), rows: [{feed: shop, field: device_id, own_type: string}]}
       - input: ref('casts')
         rows:

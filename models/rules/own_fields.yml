@@ -3,5 +3,5 @@ models:
     description: Which fields each kind of feed owns, with their types, and which of them a line must fill.
     data_tests: [{one_row_per: {arguments: {columns: [kind, field]}}}]
     columns:
-      - {name: own_type, description: "A type of `casts`, or `money`."}
+      - {name: own_type, description: "A type of `casts`, or `money`, which is an `amount`."}
       - {name: is_of_order_line, description: "Whether it belongs to a line of an order, and not to the order."}

@@ -2,9 +2,14 @@
 
 {% set lines = ref('int_imported_records') %}
 
-with all_lines as (
-    select * from {{ lines }}
-    where is_accepted and mode = 'incremental'
+with stale_lines as (
+    select record_id from {{ ref('stale_lines') }}
+),
+
+all_lines as (
+    select lines.* from {{ lines }} as lines
+    anti join stale_lines on lines.record_id = stale_lines.record_id
+    where lines.is_accepted and lines.mode = 'incremental'
 ),
 
 exported_lines as (
@@ -12,11 +17,24 @@ exported_lines as (
     where is_accepted and mode = 'changes'
 ),
 
+deletions as (
+    select feed, user_key, max(apply_order) as apply_order from exported_lines
+    where is_deleted
+    group by feed, user_key
+),
+
+-- What was said before a deletion is news again after it.
+remembered_lines as (
+    select lines.* from exported_lines as lines
+    left join deletions on lines.feed = deletions.feed and lines.user_key = deletions.user_key
+    where lines.apply_order > coalesce(deletions.apply_order, 0)
+),
+
 -- Lines that say the same have the same meaning_key.
 changed_lines as (
     select lines.*
     from exported_lines as lines
-    anti join exported_lines as previous
+    anti join remembered_lines as previous
         on
             lines.feed = previous.feed
             and lines.meaning_key = previous.meaning_key
@@ -25,8 +43,9 @@ changed_lines as (
 
 -- Such a line is the user's whole view, so the last one replaces the others instead of merging with them.
 whole_views as (
-    select * from {{ lines }}
-    where is_accepted and (mode = 'replace' or (mode = 'snapshot' and deliveries_ago = 0))
+    select lines.* from {{ lines }} as lines
+    anti join stale_lines on lines.record_id = stale_lines.record_id
+    where lines.is_accepted and (lines.mode = 'replace' or (lines.mode = 'snapshot' and lines.deliveries_ago = 0))
 ),
 
 last_lines as (

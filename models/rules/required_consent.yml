@@ -14,7 +14,7 @@ unit_tests:
     given:
       - {input: ref('int_looked_up_records'), rows: []}
       - {input: ref('int_ids'), rows: [{id_key: *ana, profile_key: *ana}, {id_key: *bo, profile_key: *bo}]}
-      - {input: ref('stg_feeds'), rows: [{feed: ads, required_purpose: ads}, {feed: crm}]}
+      - {input: ref('stg_feeds'), rows: [{feed: ads, required_purpose: ads}, {feed: crm}, {feed: shop, required_purpose: ads, keeps_anonymous: true}]}
       - input: ref('consent_answers')
         rows: [{profile_key: *ana, purpose: ads, is_granted: true}, {profile_key: *bo, purpose: mail, is_granted: true}]
       - input: ref('int_imported_records')
@@ -24,5 +24,7 @@ unit_tests:
           - {<<: *line, record_id: 3, user_key: *bo, feed: crm}
           - {<<: *line, record_id: 4, kind: pages}
           - {<<: *line, record_id: 5, kind: user_matches}
+          - {<<: *line, record_id: 6, feed: shop, kind: orders}
+          - {<<: *line, record_id: 7, user_key: *bo, is_deleted: true}
     expect:
-      rows: [{record_id: 2}, {record_id: 5}]
+      rows: [{record_id: 2}, {record_id: 5}, {record_id: 6}]

@@ -4,11 +4,26 @@ with invalid as (
     select
         content_key,
         name as field,
-        {{ excerpt('invalid_text') }} || ' is not ' || case
-            when cast_to = 'bool' then 'true, false, yes, no or a number.'
-            when cast_to in ('date', 'timestamp')
-                then concat('a ', cast_to, ' written as ', coalesce(date_format, 'ISO 8601'), '. See `date_format`.')
-            else 'a plain number in range. See `decimal_separator`, `thousands_separator` and `null_values`.'
+        {{ excerpt('invalid_text') }} || case
+            when doubt = 'lost_digits' then ' has lost digits: a spreadsheet rounded it. Export the column as text.'
+            when doubt = 'cut_id' then ' would be another id without its fraction. Remove the `integer` cast.'
+            when doubt = 'future_time' then ' is over a day after the line landed. See `date_format` and `timezone`.'
+            when doubt = 'empty_time' then ' is how some systems write no time. If so, add it to `null_values`.'
+            when doubt = 'open_century'
+                then ' would be over a year after the delivery. Tell its century with `two_digit_years_from`.'
+            when is_opposite then ' is not true, false, yes, no or a number, which `opposite` could turn round.'
+            when cast_to = 'bool' then ' is not true, false, yes, no or a number. A `mapping` can translate it.'
+            when cast_to not in ('date', 'timestamp')
+                then
+                    ' is not a plain number in range. See `decimal_separator`, `thousands_separator` and `null_values`'
+                    || case when cast_to in ('amount', 'number') then ', or the rule `currency_signs`.' else '.' end
+            else concat(' is not a ', cast_to, ' written as ', coalesce(date_format, 'ISO 8601'), '. ', case
+                when try_cast(replace(invalid_text, ',', '.') as double) is not null
+                    then 'For a number, `date_format` is `excel` (a spreadsheet day), `unix` (seconds) or `unix_ms`.'
+                when upper(invalid_text) like '%:%T'
+                    then 'See `date_format`. A short name of a zone must be that of the `timezone` at that time.'
+                else 'See `date_format`.'
+            end)
         end as message
     from {{ ref('casts') }}
     where invalid_text is not null
@@ -27,12 +42,12 @@ required as (
 
     union all
 
-    -- An event that has the field event_id must fill it.
+    -- An event that has the field event_id or event_at must fill it.
     select casts.content_key, casts.field
     from {{ ref('casts') }} as casts
     inner join {{ ref('int_field_settings') }} as settings
         on casts.feed = settings.feed and casts.field = settings.field
-    where casts.field = 'event_id' and settings.own_type is not null
+    where casts.field in ('event_id', 'event_at') and settings.own_type is not null
 ),
 
 filled as (

@@ -34,3 +34,20 @@ unit_tests:
         - {content_key: *one, reason: invalid_value}
         - {content_key: *two, reason: missing_field}
         - {content_key: *three, reason: missing_field}
+
+  - name: event_that_has_the_field_for_its_id_or_time_must_fill_it
+    model: value_checks
+    given:
+      - {input: ref('int_event_fields'), rows: []}
+      - *three_lines
+      - input: ref('int_field_settings')
+        rows: [{feed: shop, field: event_at, own_type: timestamp}, {feed: shop, field: event_id, own_type: id}]
+      - input: ref('casts')
+        rows:
+          - {content_key: *one, feed: shop, field: event_at, value: null}
+          - {content_key: *two, feed: shop, field: event_id, value: null}
+          - {content_key: *three, feed: shop, field: event_id, value: e1}
+    expect:
+      rows:
+        - {content_key: *one, reason: missing_field, field: event_at}
+        - {content_key: *two, reason: missing_field, field: event_id}

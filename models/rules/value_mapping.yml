@@ -26,3 +26,18 @@ unit_tests:
           - {feed: crm, mapping: tiers, from_type: string, from_value: G, to_value: gold}
     expect:
       rows: [{value: from text}, {value: from a number}, {value: gold}, {value: g}]
+
+  - name: answer_is_mapped_in_any_letter_case_unless_a_row_fits_exactly
+    model: value_mapping
+    given:
+      - input: ref('int_split_values')
+        rows:
+          - {<<: *piece, compared_value: "TRUE", in_lower_case: "true"}
+          - {<<: *piece, compared_value: "true", in_lower_case: "true", compared_type: bool, delivered_type: bool}
+          - {<<: *piece, compared_value: "True", in_lower_case: "true"}
+      - input: ref('stg_value_mappings')
+        rows:
+          - {feed: crm, mapping: tiers, from_type: any_case, from_value: "true", to_value: any}
+          - {feed: crm, mapping: tiers, from_type: string, from_value: "True", to_value: exact}
+    expect:
+      rows: [{value: any, value_type: string}, {value: any, value_type: string}, {value: exact, value_type: string}]

@@ -8,6 +8,8 @@ import pytest
 
 from projects import Project, caret, users
 
+pytestmark = pytest.mark.slow
+
 FEEDS = {
     "mail": users("mail", ids={"email": "email"}),
     "crm": users("crm", ids={"customer_id": "id", "email": "email"}),

@@ -76,4 +76,4 @@ def test_an_installed_copy_writes_a_project_that_runs(tmp_path, origin):
     run(tmp_path / "site/bin/firstparty", "init", "shop")
     assert names(tmp_path / "shop") == names(Project(tmp_path / "expected", sample=True).folder)
     if origin == "wheel":
-        assert "25 files imported" in run(tmp_path / "site/bin/firstparty", "run", cwd=tmp_path / "shop")
+        assert "26 files imported" in run(tmp_path / "site/bin/firstparty", "run", cwd=tmp_path / "shop")

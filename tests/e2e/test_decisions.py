@@ -9,6 +9,8 @@ import pytest
 
 from projects import Project, caret, users
 
+pytestmark = pytest.mark.slow
+
 ODD_FILE = "it's $HOME [red] *.gz"
 FEEDS = {
     "whole": caret("whole", dated_folders=True, mode="snapshot"),

@@ -8,6 +8,8 @@ import pytest
 
 from projects import Project, users
 
+pytestmark = pytest.mark.slow
+
 
 def contents(project):
     """Every file but dbt's own output."""

@@ -10,11 +10,11 @@ from projects import Project
 pytestmark = pytest.mark.slow
 
 
-def imported(folder, example):
+def imported(folder, example, *warnings):
     project = Project(folder, example=example)
     project.firstparty("run")
     assert project.rows("select distinct status from import_files") == [("imported",)]
-    assert project.rows("from import_warnings") == []
+    assert project.rows("select warning from import_warnings") == [(one,) for one in warnings]
     return project
 
 
@@ -50,7 +50,7 @@ def test_kevel_audience(tmp_path):
 
 
 def test_blueconic(tmp_path):
-    project = imported(tmp_path, "blueconic")
+    project = imported(tmp_path, "blueconic", "ids_merged")
     assert project.attributes("G1") == {
         "city": "Delft",
         "country": "NL",

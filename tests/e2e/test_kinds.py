@@ -56,11 +56,12 @@ def test_linked_rows_are_an_orders_lines_in_file_order_with_their_own_links(shop
         ("1", 2, "gone", None, {"ORDER": "1", "product_key": "gone"}),
         ("1", 3, "tea", 10, tea),
     ]
-    assert first(shop, "orders", "web") == [("1", 20, None, "{}"), ("2", 3, None, "{}"), ("3", None, None, "{}")]
+    assert first(shop, "orders", "web") == [("1", None, None, "{}"), ("2", 3, None, "{}"), ("3", None, None, "{}")]
 
 
 def test_missing_unused_and_malformed_linked_rows_are_reported_once(shop):
-    assert first(shop, "warnings", "web") == [("orders_1.csv", "link_not_found", 2), ("orders_1.csv", "link_unused", 1)]
+    warnings = [("link_not_found", 2), ("link_unused", 1), ("order_in_several_feeds", 1), ("unknown_total", 2)]
+    assert first(shop, "warnings", "web") == [("orders_1.csv", *warning) for warning in warnings]
     rejects = [("lines_1.csv", 5, "malformed_line"), ("products.csv", 5, "malformed_line")]
     assert first(shop, "rejects", "web") == rejects
     assert shop.rows("select source_file, line_number, reason from rejected_lines where feed = 'web'") == rejects
@@ -83,15 +84,14 @@ def test_a_file_links_to_itself_by_two_keys_and_a_changed_link_asks_for_a_reload
 
 
 def test_rows_that_repeat_an_order_id_are_its_lines_until_a_later_file_replaces_them(shop):
-    assert first(shop, "orders", "till") == [
-        ("1", 7, "paid", '{"colour":"red"}'),
-        ("2", None, None, '{"quantity":1.000000}'),
-    ]
+    assert first(shop, "orders", "till") == [("1", 7, "paid", '{"colour":"red"}'), ("2", None, None, "{}")]
     assert first(shop, "lines", "till") == [
         ("1", 1, "tea", 3, '{"colour":"green"}'),
         ("1", 2, "cup", 4, '{"colour":"red"}'),
+        ("2", 1, None, None, "{}"),
     ]
-    assert first(shop, "warnings", "till") == [("1.csv", "conflicting_values", 2), ("1.csv", "missing_product", 1)]
+    warnings = [("conflicting_values", 2), ("missing_product", 1), ("order_in_several_feeds", 1), ("unknown_total", 1)]
+    assert first(shop, "warnings", "till") == [("1.csv", *warning) for warning in warnings]
     assert shop.rows("select feed, total from orders where order_id = '1' and feed in ('till', 'web')") == [
         ("till", 9),
         ("web", 3),
@@ -106,7 +106,7 @@ def test_the_objects_of_a_json_array_stay_together_through_rules_and_a_processor
         ("1", 1, "tea", 6, "{}"),
         ("1", 2, "cup", None, '{"tags":[{"a":1},{"a":2}]}'),
     ]
-    assert first(shop, "orders", "app") == [("1", 6, None, '{"items":[{"size.ml":90}]}')]
+    assert first(shop, "orders", "app") == [("1", None, None, '{"items":[{"size.ml":90}]}')]
     assert first(shop, "rejects", "app") == [("1.jsonl", 3, "invalid_value")]
     assert [row[1:3] for row in first(shop, "lines", "baskets")] == [(1, "TEA"), (2, "CUP")]
     assert shop.rows("select properties from transactions") == [('{"l.p":[1,2]}',)]

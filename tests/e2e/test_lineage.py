@@ -85,7 +85,7 @@ def test_an_attribute_names_each_feed_field_rule_and_processor(shop):
         ("profiles.customer_since", [("crm", "Customer Since")]),
         ("profiles.web_spend", [("purchases", "lines.line_total")]),
         ("profiles.audience", [("partner", "audience")]),
-        ("profiles.email", [("crm", "Email"), ("newsletter", "email")]),
+        ("profiles.email", [("app", "email"), ("crm", "Email"), ("newsletter", "email")]),
         ('profiles.came.from "[b]"', [("newsletter", None)]),
         ("transactions.txn_price", [("sales", "price")]),
         ("order_lines.quantity", [("webshop", "lines.quantity")]),

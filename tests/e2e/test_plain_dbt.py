@@ -25,7 +25,7 @@ def make_project(folder):
     points = rule("crm", "points", mapping="bonus", strategy="sum")
     project.seed("field_rules", rule("crm", "member", cast_to="bool"), points, rule("crm", "age", cast_to="integer"))
     project.seed("value_mappings", {"mapping": "bonus", "from_value": "B", "to_value": "790"})
-    project.put("crm/1.csv", "id,phone,member,points,city\nA,111,yes,2,Oslo\nB,,ja,,\nC,,si,,\n0D,222,no,,\n")
+    project.put("crm/1.csv", "id,phone,member,points,city\nA,111111,yes,2,Oslo\nB,,ja,,\nC,,si,,\n0D,222222,no,,\n")
     project.put("crm/2.csv", "id,points,city\nA,B,Lyon\n")
     project.put("consent/1.csv", "id,mail\nA,yes\n")
     (folder / "models/marts/adults.sql").write_text("select profile_id from {{ ref('profiles') }} where age >= 18")
@@ -140,7 +140,7 @@ def dev(tmp_path_factory):
     project.command("dbt", "run", "--target", "dev", "--select", "casts+")
     dev.members = query("select customer_id from profiles where member order by 1")
     reverts += [
-        project.edit("models/rules/file_order.sql", "            source_file,", "            source_file desc,"),
+        project.edit("models/rules/file_order.sql", "            sortable_name,", "            sortable_name desc,"),
         project.edit(
             "models/rules/delivery_holds.sql",
             "when is_approved",
@@ -155,11 +155,11 @@ def dev(tmp_path_factory):
         revert()
 
     # An erasure follows the rules as they are written: ids lose their zeros, and a phone is nobody's.
-    project.edit("models/rules/clean_ids.sql", "else value end", "else ltrim(value, '0') end")
+    project.edit("models/rules/clean_ids.sql", "else plain_value", "else ltrim(plain_value, '0')")
     phones = "select id_key from {{ ref('int_id_sightings') }} where id_type = 'phone' and landing_order > 0"
     (project.folder / "models/rules/phones.sql").write_text(phones)
     project.edit("models/rules/id_links.sql", "> 1", "> 1 and id_key not in (from {{ ref('phones') }})")
-    project.put("crm/3.csv", "id,phone,city\n,222,Bern\n")
+    project.put("crm/3.csv", "id,phone,city\n,222222,Bern\n")
     project.land()
     dev.receipt = json.loads(project.firstparty("erase", "customer_id", "000D", "--json").stdout)
     dev.left = project.rows("select line from raw.lines where line like '%222%'")
@@ -174,4 +174,4 @@ def test_an_edited_rule_shows_on_dev_which_lands_nothing_and_leaves_the_warehous
 
 
 def test_an_erasure_cleans_and_links_ids_by_the_edited_rules_and_deletes_the_copy(dev):
-    assert (dev.receipt["ids"], dev.left, dev.has_copy) == ({"customer_id": 1}, [(",222,Bern",)], False)
+    assert (dev.receipt["ids"], dev.left, dev.has_copy) == ({"customer_id": 1}, [(",222222,Bern",)], False)

@@ -5,12 +5,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from firstparty.release import is_outdated
 from firstparty.warehouse import raw_format
 from projects import CHECKOUT, Project
 
 pytestmark = pytest.mark.slow
 
-ARCHIVES = sorted(CHECKOUT.glob("tests/released/*.tar.xz"))
+WITH_FAULTS = CHECKOUT / "tests/released/faults_0.2.0.tar.xz"
+ARCHIVES = sorted({*CHECKOUT.glob("tests/released/*.tar.xz")} - {WITH_FAULTS})
 COLUMNS = (
     "select table_name, list(column_name) from information_schema.columns where table_schema = 'main' group by all"
 )
@@ -27,16 +29,21 @@ def read(project, columns):
     }
 
 
+def unpacked(path, folder):
+    with tarfile.open(path) as archive:
+        archive.extractall(folder, filter="data")
+    return Project(folder, is_there=True)
+
+
 @pytest.fixture(scope="module", params=ARCHIVES, ids=lambda path: path.name)
 def release(request, tmp_path_factory):
-    project, release = Project(tmp_path_factory.mktemp("released"), is_there=True), SimpleNamespace()
-    with tarfile.open(request.param) as archive:
-        archive.extractall(project.folder, filter="data")
+    project, release = unpacked(request.param, tmp_path_factory.mktemp("released")), SimpleNamespace()
     (project.folder / "models/marts/mine.sql").write_text("select count(*) as people from {{ ref('profiles') }}")
     columns = project.rows(COLUMNS)
     release.before = read(project, columns)
 
-    commands = [("firstparty", "run")] + [("dbt", "build")] * (request.param == ARCHIVES[0])
+    release.is_outdated = is_outdated(project.folder)  # The latest format's may be of this very release.
+    commands = [("firstparty", "run")] * release.is_outdated + [("dbt", "build")] * (request.param == ARCHIVES[0])
     release.refusals = [project.command(*command, status=2) for command in commands]
     release.upgrade = project.firstparty("upgrade").stdout
     release.upgraded = project.rows("from raw.format"), read(project, columns)
@@ -56,10 +63,27 @@ def test_nothing_builds_until_it_is_upgraded(release):
 def test_the_upgrade_migrates_the_warehouse_and_shows_that_nothing_will_change(release):
     assert len(release.before["profiles"]) == 2
     assert release.upgraded == ([(raw_format.LATEST,)], release.before)
-    assert "0 profiles would be added, 0 changed and 0 removed" in release.upgrade
+    wanted = "0 profiles would be added, 0 changed and 0 removed" if release.is_outdated else "already"
+    assert wanted in release.upgrade
 
 
 def test_the_next_run_gives_the_same_results_and_drops_the_working_tables_that_are_gone(release):
-    assert release.after == release.before
+    # One of the sample's orders has no total, of which releases before 0.3.0 did not warn.
+    warnings = [("web", "orders_1", "unknown_total", 1, 15)] if release.before.get("orders") else []
+    assert release.after == release.before | {"import_warnings": warnings}
     assert release.project.rows("from mine") == [(2,)]
     assert release.project.rows("from information_schema.tables where table_name = 'int_cast_values'") == []
+
+
+def test_an_upgrade_shows_its_corrections_first_and_keeps_the_way_from_old_ids(tmp_path):
+    project = unpacked(WITH_FAULTS, tmp_path)
+    before = project.rows("select profile_id from profiles")
+    assert "0 profiles would be added, 1 changed and 3 removed" in project.firstparty("upgrade").stdout
+    assert project.rows("select profile_id from profiles") == before
+
+    project.put("calls/2.csv", "phone,topic\n+44 20 7946 0999,refund\n")  # as it was spelled when it was erased
+    project.firstparty("run")
+    assert project.rows("select customer_id, shop_id, phone from profiles") == [("1001", "S1", "+442079460001")]
+    former = dict(project.rows("select former_profile_id, profile_id from former_profile_ids"))
+    assert [(former.get(old, old),) for (old,) in before] == project.rows("select profile_id from profiles") * 4
+    assert project.tables_holding("7946 0999", "79460999") == {}

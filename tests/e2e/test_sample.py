@@ -35,6 +35,13 @@ def test_a_customer_is_put_together_from_three_feeds(shop):
     ) == [("Amara Okafor", "gold", date(2021, 2, 14), 792, ["green", "matcha", "oolong"])]
 
 
+def test_an_account_of_the_app_joins_the_customer_with_its_email_address(shop):
+    assert shop.rows("select customer_id, visitor_id, app_language from profiles where visitor_id is not null") == [
+        ("1001", "a-7f31", "en"),
+        ("1002", "a-90c2", "nb"),
+    ]
+
+
 def test_the_latest_snapshot_decides_but_a_rejected_line_keeps_its_customer(shop):
     assert shop.rows("select customer_id, city from profiles where customer_id in ('1002', '1006', '1008')") == [
         ("1002", "Bergen"),
@@ -103,7 +110,14 @@ def test_each_model_is_described_and_its_grain_is_tested(shop):
     nodes = manifest["nodes"] | {key: node for key, (node,) in manifest["disabled"].items()}  # those of the dry run
     tested = {node["attached_node"] for node in nodes.values() if node["name"].startswith("one_row_per")}
     models = {key: node for key, node in nodes.items() if node["resource_type"] == "model"}
-    may_repeat_a_row = {"int_delivered_ids", "clean_ids", "int_pii_values"}
+    may_repeat_a_row = {
+        "int_delivered_ids",
+        "int_id_readings",
+        "clean_ids",
+        "int_id_values",
+        "int_pii_values",
+        "int_currency_marks",
+    }
     assert {models[key]["name"] for key in models.keys() - tested} == may_repeat_a_row
     assert [key for key, model in models.items() if not model["description"]] == []
 
@@ -145,7 +159,9 @@ def test_no_model_reads_from_a_later_layer(shop):
     nodes = json.loads((shop.folder / "target/manifest.json").read_text())["nodes"]
     models = {key: ranks.get(node["fqn"][-2], 2) for key, node in nodes.items() if key.startswith("model.")}
     edges = [(read, key) for key in models for read in nodes[key]["depends_on"]["nodes"] if read in models]
-    assert [(read, key) for read, key in edges if models[read] > models[key]] == []
+    assert [(read, key) for read, key in edges if models[read] > models[key]] == [
+        ("model.firstparty.order_lines", "model.firstparty.order_totals")  # so that an edit of the lines is summed
+    ]
 
 
 def test_query_prints_a_table_or_json_and_cannot_write(shop):

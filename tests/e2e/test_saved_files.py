@@ -35,6 +35,9 @@ READABLE = {
     "typed_by_hand": saved(" ID , City , JOINED , Spend \n @ , Köln\u00a0, 2026-03-14 , 1234.5 \n\n"),
     "report": saved("Customers\t\nExported 2026-03-15\t\n\t\n" + CSV.replace(",", "\t") + "\t\t\t\n"),
     "group_names_skipped": saved("Who,,When,How much\n" + CSV, skip_lines=1),
+    "last_lines_skipped": saved(CSV + "\nTotal,,,1234.5\n\nPage 1,,,\n,,,\n\n", skip_last_lines=3),
+    "end_mark": saved(CSV.replace("\n", "\r\n") + "\x1a"),
+    "json_key_repeated_alike": saved(JSON[:-1] + ', "CITY": "Köln", "spend": 1234.5}', format="jsonl"),
     "json_from_windows": saved(f"\r\n {JSON} \r\n\r\n", saved_as="utf-8-sig", format="jsonl"),
     "json_from_powershell": saved(JSON + "\r\n", saved_as="utf-16", format="jsonl", encoding="utf-16"),
     "json_as_text": saved(
@@ -66,8 +69,11 @@ REFUSED = {
     "gzip_without_ending": (saved(pack_gzip(CSV.encode()), "a.csv"), "wrong_encoding", "`compression`"),
     "gzip_as_latin1": (saved(pack_gzip(CSV.encode()), "a.csv", encoding="latin-1"), "wrong_encoding", "`compression`"),
     "ending_without_gzip": (saved(CSV, "a.csv.gz"), "corrupt", "`compression`"),
-    "json_array": (saved(f"[{JSON}]", format="jsonl"), "malformed_line", "no array"),
-    "long_json_array": (saved(json.dumps([RECORD] * 20_000), format="jsonl"), "line_too_long", "one record to a line"),
+    "json_array": (saved(f"[{JSON}]", format="jsonl"), "wrong_format", "no array"),
+    "json_array_by_lines": (saved(f"[\n{JSON},\n{JSON}\n]\n", format="jsonl"), "wrong_format", "no array"),
+    "long_json_array": (saved(json.dumps([RECORD] * 20_000), format="jsonl"), "wrong_format", "one object to a line"),
+    "json_with_two_ids": (saved(JSON[:-1] + ', "Id": "other"}', format="jsonl"), "malformed_line", '"Id"'),
+    "columns_swapped": (saved(CSV + "City,id,joined,spend\nOslo,other,2026-01-01,2\n"), "bad_header", "Line 3"),
     "pretty_json": (saved(json.dumps(RECORD, indent=2), format="jsonl"), "malformed_line", "one to a line"),
     "csv_as_json": (saved(CSV, format="jsonl"), "malformed_line", "`format`"),
     "caret_as_json": (saved(CARET, format="jsonl"), "malformed_line", "`format`"),
@@ -90,11 +96,26 @@ ODD_FILES = {
     "odd_caret": saved("@^" + ";".join(f'{text.replace(";", "")}:"{text}"' for text in ODD), format="caret"),
 }
 
+# Files with a fault beside their good records. Each id starts with its feed's name.
+FLAWED = {
+    "ragged": saved("id,tags\n@1,x,oops\n@2,x|y\n@3,y|z\n"),
+    "footer": saved("id,town\n@1,\n@2,Ayr\n,\n@1,\nAll members,\n\nPrinted by Ann\n"),
+    "gap_in_list": saved("id\n@1\n\n@2\n@3\n\n3 members\n"),
+    "two_headers": saved("id,Home town\n@1,Ayr\n\"ID\", \" home\u00a0town \"\n'id','Home town'\n@2,Ely\n"),
+    "named_columns": saved("Id;Town\n@1;Ayr\n", columns=["id", "town"]),
+    "ditto": saved('id,note\n@1,"Dear Ann\nThanks"\n@2,"\n@3,"\n@4,rush\n'),
+    "guessed": saved("id,town\n@1,Køge\n", saved_as="cp1252", encoding="auto"),
+    "not_guessed": saved("id,town\n@1,Køge\n", encoding="auto"),
+    "spaced_csv": saved("id,Home\u00a0town\n@1,A\u00a0B\n"),
+    "spaced_json": saved('{"id": "@1", "Home\\u202ftown": "A\u00a0B"}', format="jsonl"),
+    "spaced_caret": saved("@1^Home\u00a0town:A\u00a0B", format="caret"),
+}
+
 
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     project, feeds = Project(tmp_path_factory.mktemp("saved")), {}
-    files = READABLE | ODD_FILES | {feed: file for feed, (file, _, _) in REFUSED.items()}
+    files = READABLE | ODD_FILES | FLAWED | {feed: file for feed, (file, _, _) in REFUSED.items()}
     for feed, (content, name, saved_as, settings) in files.items():
         feeds[feed] = (caret if settings.get("format") == "caret" else users)(feed, max_rejected_share=1, **settings)
         project.put(
@@ -134,10 +155,42 @@ def test_any_other_form_is_told_what_to_change(project, feed):
 
 
 def test_no_refused_form_makes_a_profile(project):
-    assert {id_value for (id_value,) in project.rows("select id_value from profile_identifiers")} == {
-        *READABLE,
-        *ODD_FILES,
-    }
+    ids = {id_value for (id_value,) in project.rows("select id_value from profile_identifiers")}
+    assert {id_value for id_value in ids if id_value[:-1] not in FLAWED} == {*READABLE, *ODD_FILES}
+
+
+@pytest.mark.parametrize(
+    ("feed", "customers", "rejected_lines", "words"),
+    [
+        ("ragged", "23", [2], "number of cells"),
+        ("footer", "12", [5, 6, 8], "`skip_last_lines`"),
+        ("gap_in_list", "123", [7], "`skip_last_lines`"),
+        ("two_headers", "12", [3, 4], "repeats the header"),
+        ("named_columns", "1", [1], "repeats the header"),
+    ],
+)
+def test_a_row_that_is_no_record_is_rejected_alone(project, feed, customers, rejected_lines, words):
+    ids = project.rows("select id_value from profile_identifiers where starts_with(id_value, ?)", feed)
+    assert ids == [(feed + number,) for number in customers]
+    query = "select line_number, reason, contains(message, ?) from rejected_lines where feed = ?"
+    assert project.rows(query, words, feed) == [(number, "malformed_line", True) for number in rejected_lines]
+
+
+def test_what_may_have_been_read_wrongly_has_a_warning(project):
+    query = """
+        select feed, warning, regexp_extract(message, 'line \\d+|cp\\d+') from import_warnings
+        where warning in ('stray_quotes', 'encoding_guessed', 'reload_needed') and feed in (select unnest(?))
+    """
+    assert project.rows(query, [*READABLE, *FLAWED]) == [
+        ("ditto", "stray_quotes", "line 4"),
+        ("guessed", "encoding_guessed", "cp1252"),
+    ]
+    assert project.attributes("guessed1") == project.attributes("not_guessed1") == {"town": "Køge"}
+
+
+@pytest.mark.parametrize("feed", ["spaced_csv", "spaced_json", "spaced_caret"])
+def test_a_no_break_space_is_a_space_in_a_name_but_not_in_a_value(project, feed):
+    assert project.attributes(feed + "1") == {"Home town": "A\u00a0B"}
 
 
 def test_names_and_values_that_look_like_code_stay_text(project):

@@ -4,12 +4,15 @@ Run it once when a release changes the format, and never again for that format. 
 otherwise, for a release whose project is worth keeping too:
 
     PYTHONPATH=tests python tests/released/write.py PATH_TO_THAT_RELEASES_FIRSTPARTY [release_0.1.0]
+
+Under a name that starts with `faults`, it holds results that later releases correct.
 """
 
 import subprocess
 import sys
 import tarfile
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import yaml
@@ -20,9 +23,7 @@ LEFT_OUT = {"target", "logs", "docs", "README.md", ".user.yml"}
 
 
 def write(program, folder, name=None):
-    def run(*arguments):
-        assert subprocess.run([program, *arguments], cwd=folder).returncode in (0, 1)
-
+    run = partial(call, program, folder)
     run("init", ".", "--empty")
     project = Project(folder, is_there=True)
     project.declare(
@@ -66,7 +67,33 @@ def write(program, folder, name=None):
         project.put("web/products", "id,name\ntea,Sencha\n")
         run("run")
         run("erase", "customer_id", "Gone")
-    name = name or f"format_{version}"
+    pack(folder, name or f"format_{version}")
+
+
+def write_faults(program, folder, name):
+    """One person in four profiles, and another erased under a spelling that is now cleaned."""
+    run = partial(call, program, folder)
+    run("init", ".", "--empty")
+    project = Project(folder, is_there=True)
+    project.edit("seeds/id_types.csv", "visitor_id,", "shop_id,11,,,\nvisitor_id,")
+    project.declare(
+        crm=users("crm", ids={"customer_id": "id", "email": "email", "phone": "phone"}),
+        shop=users("shop", ids={"shop_id": "id", "email": "email"}),
+        calls=users("calls", ids={"phone": "phone"}),
+    )
+    project.put("crm/1.csv", "id,email,phone,city\n1001,ana@example.com,+442079460001,Ely\n1001.0,,,Rye\n")
+    project.put("shop/1.csv", "id,email\nS1,ana@example.com\n")
+    project.put("calls/1.csv", "phone,topic\n+44 20 7946 0001,tea\n+44 20 7946 0999,pots\n")
+    run("run")
+    run("erase", "phone", "+44 20 7946 0999")
+    pack(folder, name)
+
+
+def call(program, folder, *arguments):
+    assert subprocess.run([program, *arguments], cwd=folder).returncode in (0, 1)
+
+
+def pack(folder, name):
     with tarfile.open(Path(__file__).with_name(f"{name}.tar.xz"), "x:xz") as archive:
         for path in sorted(folder.iterdir()):
             archive.add(path, path.name, filter=lambda member: None if member.name in LEFT_OUT else member)
@@ -74,4 +101,5 @@ def write(program, folder, name=None):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        write(Path(sys.argv[1]).absolute(), Path(folder), *sys.argv[2:])
+        writer = write_faults if sys.argv[-1].startswith("faults") else write
+        writer(Path(sys.argv[1]).absolute(), Path(folder), *sys.argv[2:])

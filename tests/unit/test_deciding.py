@@ -107,7 +107,7 @@ def test_a_file_that_cannot_be_reloaded_keeps_its_lines(project, now, words):
     path = project.put("a/1.csv", now or "")
     if not now:
         path.unlink()
-    project.land("a", command="reload")
+    project.land("a", command="reload", name="1.csv")
     [(error,)] = project.rows("select error from raw.decisions")
     assert (words in error, landed_lines(project)) == (True, ["1"])
 
@@ -120,6 +120,45 @@ def test_reloading_a_feed_does_not_put_todays_file_in_the_place_of_yesterdays(pr
     assert landed_lines(project) == ["1"]
     project.land("a", command="reload", name="all.csv")
     assert project.rows("select file_id, place_id from raw.files") == [(1, None), (2, 1)]
+
+
+def hold_as_changed(project, *file_ids):
+    """As a build would."""
+    with duckdb.connect(project.folder / "warehouse.duckdb") as connection:
+        columns = "file_id, run_id, 'held' as status, 'file_changed' as reason, '' as message"
+        connection.execute(f"create table import_files as select {columns} from raw.files where file_id in {file_ids}")
+
+
+@pytest.mark.parametrize(
+    ("request_", "name", "content", "places", "dismissed"),
+    [
+        ({"name": "1.csv"}, "1.csv", "id\n4\n", [1, 2, 3, 2], [3]),
+        ({"name": "1.csv"}, "1.csv.done", "id\n4\n", [1, 2, 3, 2], [3]),
+        ({"name": "1.csv"}, "1.csv", "id\n5\n", [1, 2, 3, 4, 2], [3, 4]),
+        ({"file_id": 3}, "1.csv", "id\n4\n", [1, 2, 3, 2], [3]),
+        ({"file_id": 1}, "1.csv", "id\n4\n", [1, 2, 3, 1], [3]),
+        ({}, "1.csv", "id\n4\n", [1, 2, 3, 4], []),
+    ],
+)
+def test_reload_by_name_puts_a_held_change_in_place_once(project, request_, name, content, places, dismissed):
+    project.declare(a=users("a"))
+    send(project, "1.csv", ONE, TWO, THREE, "id\n4\n")
+    hold_as_changed(project, 3, 4)
+    (project.folder / "drop/a/1.csv").unlink()
+    project.put(f"a/{name}", content)
+    for _ in range(2):
+        project.land("a", command="reload", **request_)
+    project.land()
+    assert project.rows("select list(coalesce(place_id, file_id) order by file_id) from raw.files") == [(places,)]
+    assert (retracted(project), len(landed_lines(project))) == (dismissed, len(places))
+
+
+def test_dismissing_a_held_version_does_not_bring_back_the_empty_one_before_it(project):
+    project.declare(a=users("a"))
+    send(project, "1.csv", ONE, "", TWO)
+    hold_as_changed(project, 3)
+    project.land("a", command="retract", name="1.csv")
+    assert retracted(project) == [2, 3]
 
 
 def test_check_dates_a_file_by_the_folder_that_it_lies_in(project):

@@ -6,17 +6,20 @@ import os
 import duckdb
 import pytest
 
+from firstparty.config.project import load_project
 from firstparty.errors import WarehouseError
 from firstparty.people.finding import Id
 from firstparty.people.scanning import Finding, scan
+from firstparty.people.traces import clear_traces
 from firstparty.warehouse import compacting, scratch
-from projects import md5
+from projects import md5, users
 
 SECRET = "a-line-that-was-blanked"
 
 
 def an_id(id_type, id_value, is_unmistakable, is_distinctive):
-    return Id(id_type, id_value, md5(id_type, id_value), None, False, None, None, is_unmistakable, is_distinctive)
+    key = md5(id_type, id_value)
+    return Id(id_type, id_value, key, None, False, None, None, is_unmistakable, is_distinctive, False, None, None)
 
 
 @pytest.fixture
@@ -78,3 +81,33 @@ def test_the_search_finds_whole_ids_in_any_table(cell, finding):
     with duckdb.connect() as connection:
         connection.execute('create table "my ""own""" as select null as empty, ? as cell', [cell])
         assert scan(connection, ids) == {'main.my "own"': finding}
+
+
+def test_the_search_takes_more_ids_than_a_pattern_holds():
+    ids = [an_id("visitor_id", f"Visitor-{number}", False, True) for number in range(20_000)]
+    with duckdb.connect() as connection:
+        cells = ["by visitor-19999.", "Visitor-0", "Visitor-20000", str(ids[-1].id_key)]
+        connection.execute("create table notes as select unnest(?) as cell", [cells])
+        assert scan(connection, ids) == {"main.notes": Finding(1, 3)}
+
+
+def left_after_clearing(project, *names):
+    for name in names:
+        (project.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (project.folder / name).write_text(SECRET)
+    assert clear_traces(load_project(project.folder, set()), project.folder / "warehouse.duckdb") == []
+    return [name for name in names if (path := project.folder / name).exists() and path.read_text()]
+
+
+def test_the_logs_and_all_that_dbt_wrote_are_cleared_also_where_the_settings_put_them(project, monkeypatch):
+    monkeypatch.setenv("DBT_LOG_PATH", str(project.folder / "var"))
+    project.edit("dbt_project.yml", "test-paths:", "target-path: out\ntest-paths:")
+    names = ["logs/dbt.log", "logs/dbt.log.2", "logs/cron.log", "target/dry_run/run_results.json", "target/mine.html"]
+    names += ["var/dbt.log", "var/dbt.log.1", "out/run_results.json", "out/compiled/firstparty/models/a.sql"]
+    others = ["var/mail.log", "out/notes.txt", "target/partial_parse.msgpack"]
+    assert left_after_clearing(project, *names, *others) == others
+
+
+def test_a_source_in_the_folder_of_the_logs_is_not_cleared(project):
+    project.declare(visits=users("visits", sources=["logs/web/"]))
+    assert left_after_clearing(project, "logs/dbt.log", "logs/web/1.csv") == ["logs/web/1.csv"]

@@ -6,8 +6,9 @@ import pytest
 
 from firstparty.landing import lines
 from firstparty.landing.intake import Intake
+from firstparty.name_order import name_order
 from packing import pack_gzip, pack_zip
-from projects import users
+from projects import link, users
 
 ONE, TWO = "id\n1\n", "id\n2\n"
 
@@ -85,7 +86,7 @@ def test_moved_sources_that_share_a_name_are_told_apart_by_content(project):
 
 
 def test_a_changed_file_is_skipped_until_the_feed_imports_changes(project):
-    project.declare(a=users("a"))
+    project.declare(a=users("a", changed_files="skip"))
     project.put("a/1.csv", ONE, modified="2026-01-01")
     project.land()
     project.put("a/1.csv", TWO, modified="2026-01-01")
@@ -94,6 +95,67 @@ def test_a_changed_file_is_skipped_until_the_feed_imports_changes(project):
     project.declare(a=users("a", changed_files="import"))
     project.land()
     assert landed_lines(project) == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "first", "notes"),
+    [
+        (None, "id\n1", (True, 1)),
+        (None, "id\n12", (True, None)),
+        (None, "id\n", (True, None)),
+        (None, "id\n2", (True, None)),
+        ("import", "id\n1", (None, None)),
+    ],
+)
+def test_a_change_without_a_setting_is_noted_with_whether_it_completes_a_line(project, setting, first, notes):
+    project.declare(a=users("a", changed_files=setting or ""))
+    for content in [first, "id\n12\n3\n"]:
+        project.put("a/1.csv", content)
+        project.land()
+    assert project.rows("select landed_as_change, completes_place_id from raw.files where file_id = 2") == [notes]
+
+
+@pytest.mark.parametrize("setting", ["", "import", "skip"])
+@pytest.mark.parametrize("empty", ["o1", "l1"])
+def test_a_file_of_no_bytes_gives_its_place_to_the_next_version(project, setting, empty):
+    project.declare(a=users("a", files="o*", links={"l": link("l*", id="id")}, changed_files=setting))
+    for name in ["o1", "l1"]:
+        project.put(f"a/{name}", "" if name == empty else ONE)
+    project.land()
+    project.put(f"a/{empty}", ONE)
+    project.land()
+    query = "select status, coalesce(place_id, file_id), listed_at = min(listed_at) over () from raw.files"
+    assert project.rows(query) == [("landed", 1, True)] * 2
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"])
+def test_a_plain_file_waits_while_its_text_ends_in_nul(project, encoding):
+    project.declare(a=users("a", encoding=encoding))
+    for text in ["\0" * 80, "id\n1\n\0", "id\n1" + "\0" * 80]:
+        project.put("a/1.csv", text.encode(encoding))
+        project.land()
+        assert project.rows("select status, reason from raw.files") == [("waiting", "unfinished")]
+    project.put("a/1.csv", ONE.encode(encoding))
+    project.land()
+    assert landed_lines(project) == ["1"]
+
+
+def test_a_nul_byte_at_the_end_of_what_is_packed_or_misread_is_no_reason_to_wait(project):
+    project.declare(a=users("a"))
+    project.put("a/1.gz", pack_gzip(ONE.encode()))
+    project.put("a/2.csv", pack_zip(**{"a.csv": ONE}))
+    project.put("a/3.csv", ONE.encode("utf-16"))
+    project.land()
+    assert [outcome for _, outcome in ledger(project)] == ["landed", "wrong_encoding", "wrong_encoding"]
+
+
+def test_files_are_taken_by_the_value_of_the_numbers_in_their_names(project):
+    names = ["a2.csv", "a09_2.csv", "a9_10.csv", "a10.csv", "b1.csv"]
+    project.declare(a=users("a"))
+    for name in names:
+        project.put(f"a/{name}", ONE)
+    project.land()
+    assert project.rows("select list(source_file order by landing_position) from raw.files") == [(names,)]
 
 
 def test_a_single_file_is_a_new_delivery_whenever_it_differs_from_the_last(project):
@@ -117,8 +179,8 @@ def test_a_failed_file_lands_nothing_and_its_mended_version_takes_its_place(proj
 
 
 def test_an_interrupted_file_leaves_neither_lines_nor_a_ledger_row(project, monkeypatch):
-    def break_off(records):
-        yield next(whole_batches(records))
+    def break_off(*arguments):
+        yield next(whole_batches(*arguments))
         raise KeyboardInterrupt
 
     project.declare(a=users("a"))
@@ -255,7 +317,7 @@ def test_small_files_share_a_transaction_that_a_failure_among_them_does_not_spoi
     order = project.rows(
         "select list(source_file order by file_id), max(file_id), max(landing_position) from raw.files"
     )
-    assert order == [(sorted(path.name for path in project.folder.glob("drop/a/*")), 151, 149)]
+    assert order == [(sorted((path.name for path in project.folder.glob("drop/a/*")), key=name_order), 151, 149)]
 
 
 def test_a_single_file_may_go_but_not_its_folder(project):

@@ -78,6 +78,7 @@ def test_a_shared_file_is_stored_once_and_serves_as_it_was_when_the_main_file_la
 
 
 def test_a_changed_paired_file_is_a_changed_version_and_reload_puts_it_in_place(shop):
+    shop.declare(shop=users("shop", files="orders_*.csv", links={"lines": LINES}, changed_files="skip"))
     shop.land()
     shop.put("shop/lines_1.csv", "id,sku\nA,cup\n")
     shop.land()

@@ -21,7 +21,10 @@ SEEDS = {
     "event_specs": seeds.EventSpec,
     "id_types": seeds.IdType,
     "blocked_ids": seeds.BlockedId,
+    "identity_fixes": seeds.IdentityFix,
+    "phone_countries": seeds.PhoneCountry,
 }
+OTHER_HOLDS = ["shrunk_snapshots", "clashing_deliveries", "reversed_purposes"]
 
 
 def page(name):
@@ -61,7 +64,7 @@ def test_seeds(name):
     [described] = [
         one for one in yaml.safe_load((CHECKOUT / "seeds/_seeds.yml").read_text())["seeds"] if one["name"] == name
     ]
-    assert listed(page("rules") + page("profiles") + page("kinds"), f"Column of `{name}`") == set(
+    assert listed(page("rules") + page("matching") + page("kinds"), f"Column of `{name}`") == set(
         SEEDS[name].model_fields
     )
     assert {column["name"] for column in described["columns"]} == set(SEEDS[name].model_fields)
@@ -98,7 +101,7 @@ def test_reasons_of_rejected_lines():
 def test_reasons_of_files():
     reasons = found_in(r'(?:FileError\(|Outcome\(\s*"\w+",)\s*"(\w+)"', "loaders/**/*.py")
     holds = found_in(r"when '(\w+)'", "models/rules/delivery_holds.sql")
-    holds |= found_in(r"'(\w+)' as reason", "models/rules/shrunk_snapshots.sql")
+    holds |= found_in(r"'(\w+)' as reason", *(f"models/rules/{name}.sql" for name in OTHER_HOLDS))
     assert listed(page("tables"), "Reason") == reasons | holds | {"replaced"}
     assert listed(page("safety"), "Reason") == holds
 

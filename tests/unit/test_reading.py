@@ -7,11 +7,13 @@ import tracemalloc
 import pytest
 
 from firstparty.config.feeds import Feed
+from firstparty.config.reading import READ_SETTINGS
 from firstparty.errors import FileError
+from firstparty.formats.noticing import Notes
 from firstparty.formats.oversized import KEPT_CHARACTERS, cut_oversized
 from firstparty.formats.reading import read_records
 from firstparty.formats.text import MAX_LINE_LENGTH
-from projects import caret, users
+from projects import caret, link, users
 
 
 @pytest.fixture
@@ -25,6 +27,17 @@ def read(tmp_path):
         return header and header.names, rows
 
     return read
+
+
+@pytest.fixture
+def notes_of(tmp_path):
+    def notes_of(text, **settings):
+        notes = Notes()
+        (tmp_path / "file").write_bytes(text.encode())
+        assert [*read_records(tmp_path / "file", Feed.model_validate(users("a", **settings)), notes)[1]]
+        return notes
+
+    return notes_of
 
 
 @pytest.mark.parametrize(
@@ -42,6 +55,8 @@ def read(tmp_path):
         "sep=;\nid;city\n1;Oslo\n2;Lyon\n",
         '\ufeff"SEP=:"\r\nid:city\r\n1:Oslo\r\n2:Lyon\r\n',
         "sep=\t\nid\tcity\n1\tOslo\n2\tLyon\n",
+        "id,city\r\n1,Oslo\r\n2,Lyon\r\n\x1a",
+        "id,city\r\n1,Oslo\r\n2,Lyon\x1a\r\n",
         "\n" * 500 + "id,city\n1,Oslo\n2,Lyon\n",
     ],
 )
@@ -69,6 +84,123 @@ def test_ways_of_saving_a_table_read_alike(read, text):
 )
 def test_the_header_is_told_from_titles_and_rows(read, text, names):
     assert read(text)[0] == names
+
+
+@pytest.mark.parametrize("first_name", ["id", "code"])  # the second is no id of the feed
+@pytest.mark.parametrize(
+    ("title", "delimiter", "rows"),
+    [
+        ("", ",", ["1,a|b", "2,c|d"]),
+        ("", ",", ["1,a;b;c", "2,d;e;f", "3,g;h;i"]),
+        ("", ";", ["1;2,50", "2;3,10"]),
+        ("Customers, March\n", ";", ["1;2,50", "2;3,10", "3;4,00"]),
+    ],
+)
+def test_a_bad_row_changes_neither_delimiter_nor_header(read, first_name, title, delimiter, rows):
+    for bad in ["9", "9,a,oops", "9,a|b,oops", "9;a;oops", '9,"open'.replace(",", delimiter), "9|a"]:
+        for place in range(len(rows) + 1):
+            lines = [f"{first_name}{delimiter}note", *rows[:place], bad, *rows[place:]]
+            names, records = read(title + "\n".join(lines))
+            assert (names, len(records)) == ([first_name, "note"], len(rows) + 1), lines
+
+
+def test_no_record_is_taken_for_a_title(read):
+    assert [number for number, _ in read("id\nA\nid\nB\nC,x\nD,y\n")[1]] == [2, 3, 4, 5, 6]
+    assert read("Customer\u00a0No,\n1,\n2,x\n3,y\n", ids={"customer_id": "customer no"})[1][0] == (2, ["1", ""])
+
+
+@pytest.mark.parametrize("end", ["", "\n", "\n\n \n", "\n,\n\x1a"])
+def test_last_lines_are_counted_from_the_last_that_holds_anything(read, end):
+    text = 'id,a\n1,"x\n\ny"\nSum,1\n\nPage 1' + end
+    assert read(text, skip_last_lines=3)[1] == [(2, ["1", "x\n\ny"])]
+    assert read(text, skip_last_lines=9) == (None, [])
+
+
+def test_skipping_no_last_lines_leaves_the_recorded_settings_as_they_were():
+    assert "skip_last_lines" not in Feed.model_validate(users("a")).model_dump_json(include=READ_SETTINGS)
+    links = {"same": link("a.csv", id="id"), "own": link("b.csv", id="id") | {"skip_last_lines": 0}}
+    feed = Feed.model_validate(users("a", files="main.csv", skip_last_lines=2, links=links))
+    assert [feed.for_link(one).skip_last_lines for one in feed.all_links] == [2, 0]
+
+
+@pytest.mark.parametrize(
+    ("text", "line_number"),
+    [
+        ("id,a\n1,x\n,\nReport,\n\nBy Ann\n", 4),
+        ("id,a\n\nNothing found,\n", 3),
+        ("id,a\n" + "1,x\n" * 63 + "\n" + "Report,\n" * 70, 66),
+        ("id,a\n" + "1,x\n" * 64 + "\nReport,\n", 67),
+        ("id,a\r\r\n1,x\r\r\n\r\r\nReport,\r\r\n", 7),
+        ("id\nA\n\nB\n\n2 rows\n", 6),
+        ("id,a\n1,x\n2,\n\n", None),
+        ("id,a\n1,x\n\n2,\n3,y\n4,\n", None),
+        ('id,a\n1,"x\ny"\n2,\n', None),
+        ('id,"a\nb"\n2,\n', None),
+        ("id,a\r\r\n1,x\r\r\n2,\r\r\n", None),
+        ("id,\nA,\n,\nB,\n", None),
+        ("id\nAB 1\n\nAB 2\n", None),
+        ("id\na@b.no\n\nAnn <c@d.no>\n", None),
+    ],
+    ids=lambda value: repr(value)[:40],
+)
+def test_a_footer_follows_a_gap_and_fills_only_first_cells(notes_of, text, line_number):
+    assert notes_of(text).footer_line_number == line_number
+
+
+@pytest.mark.parametrize(
+    ("rows", "line_number"),
+    [
+        ('1,a,"\n2,b,"\n', 2),
+        ('1,a,b\n2,"Lee, Ann","tall\r3,b,c\r\r4,b,5"\n5,a,b\n', 3),
+        ('1,a,"Mill Lane\nEly"\n', None),
+        ('1,"a\nb",c\n', None),
+    ],
+)
+def test_quotes_that_join_whole_rows_are_noted(notes_of, rows, line_number):
+    assert notes_of("id,name,note\n" + rows).stray_quote_line_number == line_number
+
+
+@pytest.mark.parametrize(
+    ("text", "settings"),
+    [
+        ('id,Home town\n1,Ayr\n"HOME\u00a0TOWN", id \nEly,2\n', {}),
+        ("id,a,b\n" + "1,2,3\n" * 300 + "id,b,a\n", {}),
+        ("id,a,b,c\n1,2,3,4\nnew,id,a,b\n", {}),
+        ("town,id\nEly,2\n", {"columns": ["id", "town"]}),
+    ],
+    ids=range(4),
+)
+def test_a_header_in_another_order_fails_the_file(read, text, settings):
+    with pytest.raises(FileError, match="another order") as raised:
+        read(text, **settings)
+    assert raised.value.reason == "bad_header"
+
+
+def test_values_that_are_also_names_make_no_header(read):
+    assert len(read("id,email,phone,first,second\n1,a@b.no,2,phone,email\nid,email,phone,first,second\n")[1]) == 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[]",
+        '\n [{"id": 1}]\n\n',
+        '[\r\n{"id": 1},\r\n{"id": 2}\r\n]',
+        '[{"id": 1}\n,{"id": 2}\n]',
+        '{"rows": [\n{"id": 1},\n{"id": 2}\n]}',
+        '{\n "count": 1,\n "rows": [\n  {"id": 1}\n ]\n}',
+    ],
+)
+def test_a_json_array_fails_whole(notes_of, text):
+    with pytest.raises(FileError, match="no array") as raised:
+        notes_of(text, format="jsonl")
+    assert raised.value.reason == "wrong_format"
+
+
+@pytest.mark.parametrize("bad", ['[{"id": 1}]', "[INFO] started", '{"id": 1, "tags": ['])
+def test_a_bad_first_line_is_no_json_array(tmp_path, bad):
+    (tmp_path / "file").write_text(bad + '\n{"id": 2}\n{"id": 3}\n')
+    assert len([*read_records(tmp_path / "file", Feed.model_validate(users("a", format="jsonl")))[1]]) == 3
 
 
 def test_what_the_csv_module_writes_reads_back_with_true_line_numbers(read):
@@ -120,6 +252,14 @@ def test_an_empty_file_has_no_records(read, text):
 def test_encodings(read, encoding):
     text = "id,city\n1,Köln\n"
     assert read(text.encode("utf-16" if encoding == "auto" else encoding), encoding=encoding)[1] == [(2, ["1", "Köln"])]
+
+
+@pytest.mark.parametrize(
+    ("city", "encoding"),
+    [("Köln", "cp1252"), ("Køge", "cp1252"), ("Санкт-Петербург", "cp1251"), ("東京都", "cp932"), ("Łódź", "utf-8")],
+)
+def test_auto_reads_a_few_accents(read, city, encoding):
+    assert read(f"id,city\n1,{city}\n".encode(encoding), encoding="auto")[1] == [(2, ["1", city])]
 
 
 @pytest.mark.parametrize(

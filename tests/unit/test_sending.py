@@ -45,7 +45,7 @@ def test_upload_goes_to_todays_folder_of_the_first_source_with_the_marker_last(p
 
 
 def test_upload_warns_of_a_name_that_the_feed_will_skip(project, upload):
-    project.declare(a=users("a"))
+    project.declare(a=users("a", changed_files="skip"))
     project.put("a/1.csv.done", TWO)
     assert "See `changed_files`" in upload("a", "1.csv")
 
@@ -97,6 +97,14 @@ def test_only_the_landed_version_of_a_file_is_renamed(project):
     project.put("a/2.csv", TWO)
     assert rename(project).renamed == ["drop/a/1.csv"]
     assert sorted(dropped(project)) == ["a/0.gz", "a/1.csv.done", "a/2.csv", "a/3.csv"]
+
+
+def test_a_file_of_no_bytes_keeps_its_name_until_it_is_filled(project):
+    project.declare(a=users("a"))
+    for content, renamed in [("", []), (ONE, ["drop/a/1.csv"])]:
+        project.put("a/1.csv", content)
+        project.land()
+        assert rename(project).renamed == renamed
 
 
 def test_a_file_keeps_its_name_until_every_feed_that_takes_it_has_landed_it(project):

@@ -38,7 +38,7 @@ UUIDS = [f"6d92078a-8246-4ba4-ae5b-76104861e7d{digit}" for digit in range(2)]
 def test_a_file_is_read_however_it_is_saved(saved, name, content, settings):
     path = saved(content, name)
     suggested = Suggested(path)
-    place = {"sources": [f"{path.parent}/"], "files": name, "changed_files": "import"}
+    place = {"sources": [f"{path.parent}/"], "files": name}
     assert suggested.feed == {"kind": "users", "ids": {"customer_id": "customer_id"}} | place | settings
     assert suggested.cast("points") == "integer"
     assert [*path.parent.iterdir()] == [path]

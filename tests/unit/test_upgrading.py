@@ -52,7 +52,7 @@ def test_an_unedited_project_becomes_a_new_one_but_for_its_feeds_and_rules(old, 
 
 def test_an_edit_follows_its_lines_to_the_new_rule_and_other_edits_are_left_to_do(old):
     old.edit(OLD_CASTS, "('true', 'yes')", "('true', 'yes', 'ja')")
-    old.edit("models/marts/consents.sql", "as purpose", "as purpose  ")
+    old.edit("models/marts/consents.sql", "as profile_id", "as profile_id  ")
     old.edit("models/intermediate/deliveries/int_delivery_faults.sql", "when counts_repeats", "when false")
     old.edit("macros/text.sql", "60", "80")
     edited_macro = text(old, "macros/text.sql")
@@ -116,15 +116,15 @@ def test_an_edited_threshold_for_holds_is_merged(old):
 
 
 def test_an_edit_goes_to_whichever_rule_has_its_lines_now(old):
-    old.edit("models/intermediate/deliveries/int_file_versions.sql", "    source_file,", "    source_file desc,")
+    old.edit("models/intermediate/deliveries/int_file_versions.sql", "    feed_position,", "    feed_position desc,")
     assert upgrade_files(old.folder)[0].merged == ["models/rules/file_order.sql"]
-    assert "source_file desc," in text(old, "models/rules/file_order.sql")
+    assert "feed_position desc," in text(old, "models/rules/file_order.sql")
 
 
 def test_a_seed_with_old_line_ends_stays_as_it_is(old):
-    (old.folder / "seeds/blocked_ids.csv").write_bytes(b"id_value\rtest\r")
+    (old.folder / "seeds/attribute_settings.csv").write_bytes(b"attribute\rtest\r")
     upgrade_files(old.folder)
-    assert files(old)["seeds/blocked_ids.csv"] == b"id_value\rtest\r"
+    assert files(old)["seeds/attribute_settings.csv"] == b"attribute\rtest\r"
 
 
 @pytest.mark.parametrize("name", ["models/marts/retention.sql", "models/core/customers.sql"])

@@ -6,12 +6,13 @@ from datetime import UTC, datetime, timedelta
 import duckdb
 import pytest
 
+from firstparty.building.record import is_behind
 from firstparty.cli import watcher
 from firstparty.config.feeds import Feed
 from firstparty.config.feeds_file import read_feeds
 from firstparty.errors import SourceError
 from firstparty.sources.local import LocalFolder
-from firstparty.watching.news import Lookout, Memory, is_behind, unfinished_feeds
+from firstparty.watching.news import Lookout, Memory, unfinished_feeds
 from firstparty.watching.timetable import Timetable
 from projects import link, users
 from servers.base import Wire
@@ -68,7 +69,7 @@ def run(project, status="completed"):
 
 def test_new_content_is_news_once_and_a_touch_is_none(project, check):
     project.declare(a=users("a"))
-    for content in [ONE, TWO]:  # The second is skipped, as a changed file.
+    for content in [ONE, TWO]:
         project.put("a/1.csv", content)
         assert check().reason_to_run == "1.csv is new"
         run(project)
@@ -122,6 +123,15 @@ def test_a_failed_file_is_news_only_when_it_or_its_feed_is_mended(project, check
     assert check().reason_to_run
     run(project)
     assert not check().reason_to_run
+    project.put("a/1.csv", ONE)
+    assert check().reason_to_run
+
+
+def test_an_unfinished_file_is_news_only_when_more_is_written(project, check):
+    project.declare(a=users("a"))
+    project.put("a/1.csv", "id\n\0\0")
+    run(project)
+    assert vars(check()) == {"reason_to_run": None, "remarks": ["Files wait (unfinished)."]}
     project.put("a/1.csv", ONE)
     assert check().reason_to_run
 

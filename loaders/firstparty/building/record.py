@@ -74,6 +74,13 @@ def behind(connection: DuckDBPyConnection) -> list[str]:
     return [one.name for one in sorted(found, key=lambda one: (not str(one.relation).startswith("main."), one.name))]
 
 
+def is_behind(connection: DuckDBPyConnection) -> bool:
+    """Whether a build has something to do, even without a new file."""
+    query = "select max_by(status, run_id) <> 'completed' from raw.runs"
+    has_run = has_table(connection, "raw", "runs")
+    return has_run and bool(connection.execute(query).fetchall()[0][0] or behind(connection))
+
+
 def failed_tests(connection: DuckDBPyConnection) -> list[str]:
     return sorted(one.name for one in read_nodes(connection).values() if one.state == "failed")
 

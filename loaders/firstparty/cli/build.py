@@ -18,6 +18,7 @@ from typing import Any
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
 from firstparty.cli.places import warehouse_path
+from firstparty.file_modes import umask_for
 from firstparty.output import console, print_error, print_progress
 from firstparty.request import Request
 from firstparty.summary.reading import SUMMARY_EVENT, TROUBLE_EVENT
@@ -54,7 +55,7 @@ def run_build(
     variables: Mapping[str, str] = {},
     keeps_open: Sequence[int] = (),
 ) -> Build:
-    command = [*DBT, "build", "--log-format", "json", "--log-level", "info", "--no-use-colors", "--no-quiet"]
+    command = [*DBT, "build", "--no-use-colors"]
     command += ["--project-dir", str(folder), "--profiles-dir", str(folder), "--exclude", *TESTS_OF_THE_CODE]
     command += ["--target", "local", *arguments]  # The last --target counts.
     if request.is_dry:  # With a folder of its own, neither target makes dbt parse the other again.
@@ -73,6 +74,7 @@ def run_build(
             stderr=subprocess.STDOUT,
             errors="replace",
             pass_fds=keeps_open,
+            umask=umask_for(warehouse_path()),
         ) as process,
     ):
         try:
@@ -106,7 +108,8 @@ def _call(folder: Path, arguments: list[str], variables: Mapping[str, str]) -> s
     command = [*DBT, *arguments, "--target", "local", "--quiet", "--no-use-colors"]
     command += ["--project-dir", str(folder), "--profiles-dir", str(folder)]
     environment = DEFAULTS | dict(os.environ) | {"FIRSTPARTY_WAREHOUSE": str(warehouse_path())} | dict(variables)
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, errors="replace")
+    umask = umask_for(warehouse_path())
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, errors="replace", umask=umask)
 
 
 def _read_log(process: subprocess.Popen[str], build: Build, display: "Display") -> None:

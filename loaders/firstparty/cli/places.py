@@ -11,6 +11,7 @@ import duckdb
 from firstparty.cli.targets import is_on_spark, target
 from firstparty.config.project import Project, load_project
 from firstparty.errors import OutdatedError
+from firstparty.file_modes import as_private_as
 from firstparty.landing import decisions, raw
 from firstparty.output import print_progress
 from firstparty.request import Request
@@ -49,7 +50,7 @@ def built_warehouse() -> Iterator[duckdb.DuckDBPyConnection]:
     if not is_on_spark() and not warehouse_path().exists():
         command = "dbt build --target dev" if target() == "dev" else "firstparty run"
         raise click.UsageError(f"There is no warehouse at {warehouse_path()} yet. `{command}` builds it.")
-    with open_warehouse() as connection:
+    with open_warehouse() as connection, as_private_as(warehouse_path()):
         if is_on_spark() and not raw_format.version(connection):
             raise click.UsageError("Nothing has landed in the lake yet. Run `firstparty run --target spark`.")
         yield connection

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 import duckdb
 
+from firstparty.building.record import is_behind
 from firstparty.cli.places import checked_project, open_warehouse, warehouse_path
 from firstparty.cli.run import Cancelled, carry_out
 from firstparty.clock import utc_now
@@ -18,7 +19,7 @@ from firstparty.config.feeds_file import choose_feeds, read_feeds
 from firstparty.errors import ConfigError, OutdatedError, WarehouseError
 from firstparty.output import print_progress
 from firstparty.request import Request
-from firstparty.watching.news import Lookout, Memory, News, is_behind, unfinished_feeds
+from firstparty.watching.news import Lookout, Memory, News, unfinished_feeds
 from firstparty.watching.timetable import Timetable
 
 SECONDS_TO_GATHER = 3  # Checks that end so soon after they start share a run.

@@ -24,6 +24,7 @@ from firstparty.config.problems import one_of, unknown
 from firstparty.config.reading import (
     ONE_OR_MANY,
     Character,
+    FieldName,
     Link,
     LinkSettings,
     Name,
@@ -59,6 +60,13 @@ KINDS_BY_MODE = {
 KINDS_BY_SETTING = {
     "event_type": ("events",),
     "segment": ("segments",),
+    "anonymous": ("orders", "transactions", "events"),
+    "continuation_rows": ("orders",),
+    "split_orders": ("orders",),
+    "priority": ("users", "groups", "products"),
+    "attribute_prefix": ("users", "groups", "pages"),
+    "updated_at": ("users", "groups", "products", "orders"),
+    "deleted_when": ("users", "groups", "products", "orders"),
     "retention_days": ("user_matches", "pages", "events"),
     "requires_consent": tuple(kind for kind in KINDS if kind not in (*KINDS_WITHOUT_IDS, "consent")),
 }
@@ -91,25 +99,34 @@ class Feed(ReadSettings):
     decimal_separator: Character = "."
     thousands_separator: Character | None = None
     date_format: DateFormat | None = None
+    two_digit_years_from: Annotated[int, Field(ge=1000, le=9900)] | None = None
     timezone: str = "UTC"
-    required: Annotated[list[Name], ONE_OR_MANY] = []
+    attribute_prefix: Annotated[str, Field(min_length=1)] | None = None
+    required: Annotated[list[FieldName], ONE_OR_MANY] = []
     other_fields: Annotated[str, one_of("keep", "drop")] = "keep"
     max_txn_age_days: Annotated[int, Field(ge=0, le=100_000)] = 0
     event_type: Name | None = None
     segment: Name | None = None
+    continuation_rows: bool = False
+    split_orders: Annotated[str, one_of("join", "replace")] | None = None
 
     # Privacy
-    requires_consent: Name | None = None
+    requires_consent: FieldName | None = None
     pii: Annotated[str, one_of("allow", "reject")] = "allow"
     retention_days: Annotated[int, Field(gt=0, le=100_000)] | None = None
 
     # Matching and state
-    ids: dict[str, Name] = {}
+    ids: dict[str, FieldName] = {}
     id_type: str | None = None
+    country: str | None = None
+    anonymous: Annotated[str, one_of("reject", "keep")] = "reject"
     shared_ids: Annotated[str, one_of("separate", "merge")] = "separate"
     create_profiles: bool = True
     mode: Annotated[str, one_of(*KINDS_BY_MODE)] = "incremental"
     strategy: Strategy = "set"
+    priority: Annotated[int, Field(ge=-1_000_000, le=1_000_000)] = 0
+    updated_at: FieldName | None = None
+    deleted_when: Annotated[dict[FieldName, Annotated[list[Name], ONE_OR_MANY]], Field(exclude=True)] = {}
 
     # Holds
     max_rejected_share: Share = 0.1
@@ -127,6 +144,11 @@ class Feed(ReadSettings):
         links = sorted(self.all_links, key=lambda link: link.name.lower())
         return {link.name.lower(): {"files": link.files} | link.reading for link in links} or None
 
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def deletion_marks(self) -> list[dict[str, str]]:
+        return [{"field": field, "text": text} for field, texts in self.deleted_when.items() for text in texts]
+
     def for_link(self, link: Link) -> Self:
         """The feed as it reads a linked file. The names of its keys help to find the header, as those of ids do."""
         return self.model_copy(update={"columns": None, "ids": link.keys} | link.reading)
@@ -135,17 +157,17 @@ class Feed(ReadSettings):
         """What the names of a source's main files fit."""
         return source.files or self.files if source.is_folder else parse(source.written_uri).name
 
-    def imports_changed_files(self, source: SourceSettings) -> bool:
-        if self.changed_files:
-            return self.changed_files == "import"
-        return self.dated_folders or not source.is_folder
-
     @field_validator("timezone")
     @classmethod
     def _timezone(cls, value: str) -> str:
         if value != "UTC" and value not in (zones := zoneinfo.available_timezones() - {"localtime", "Factory"}):
             raise ValueError(unknown("time zone", value, sorted(zones)))
         return value
+
+    @field_validator("country")
+    @classmethod
+    def _country(cls, value: str) -> str:
+        return value.strip().upper()
 
     @field_validator("schedule")
     @classmethod
@@ -166,9 +188,13 @@ class Feed(ReadSettings):
                 has_ids and not is_caret and (self.id_type or not self.ids)
             ),
             f"`mode: {self.mode}` is for {_kinds(KINDS_BY_MODE[self.mode])}": self.kind not in KINDS_BY_MODE[self.mode],
+            "`updated_at` is for `mode: incremental` or `replace`": (
+                self.updated_at and self.mode not in ("incremental", "replace")
+            ),
         } | {
-            f"`{name}` is for {_kinds(kinds)}": getattr(self, name) and self.kind not in kinds
+            f"`{name}` is for {_kinds(kinds)}": getattr(self, name) != type(self).model_fields[name].default
             for name, kinds in KINDS_BY_SETTING.items()
+            if self.kind not in kinds
         }
         return self._unless(faults)
 

@@ -15,7 +15,9 @@ from firstparty.config.seeds import (
     BlockedId,
     EventSpec,
     FieldRule,
+    IdentityFix,
     IdType,
+    PhoneCountry,
     SeedRow,
     ValueMapping,
     read_seed,
@@ -62,11 +64,15 @@ def load_project(folder: Path, past_feeds: Collection[str] = ()) -> Project:
     attributes = read_seed(folder, "attribute_settings", AttributeSetting)
     read_seed(folder, "blocked_ids", BlockedId)
     event_specs = read_seed(folder, "event_specs", EventSpec)
+    fixes = read_seed(folder, "identity_fixes", IdentityFix)
+    countries = read_seed(folder, "phone_countries", PhoneCountry)
 
     rules = {place: rule for place, rule in rules.items() if rule.feed in feeds or rule.feed not in past_feeds}
     writing_rules = {place: rule for place, rule in rules.items() if rule.action != "delete"}
     problems = [
-        *_unknown_id_types(feeds, [row.id_type for row in id_types.values()]),
+        *_unknown_id_types(feeds, fixes, [row.id_type for row in id_types.values()]),
+        *_unknown_countries(feeds, [row.country for row in countries.values()]),
+        *_clashes(countries, lambda row: row.country, "country"),
         *_rule_problems(rules, feeds, {row.mapping for row in mappings.values()}),
         *_clashes(mappings, lambda row: (row.mapping, row.from_type, row.from_value), "from_value", ["to_value"]),
         *_clashes(writing_rules, lambda row: (row.feed, row.target), "target", ["cast_to", "strategy"]),
@@ -81,11 +87,20 @@ def load_project(folder: Path, past_feeds: Collection[str] = ()) -> Project:
     return Project(folder, feeds, {row.id_type: row for row in id_types.values()})
 
 
-def _unknown_id_types(feeds: dict[str, Feed], id_types: list[str]) -> Iterator[str]:
-    for name, feed in feeds.items():
-        for id_type in [feed.id_type] if feed.id_type else feed.ids:
+def _unknown_id_types(feeds: dict[str, Feed], fixes: dict[str, IdentityFix], id_types: list[str]) -> Iterator[str]:
+    named = {f"feeds.yml, feed {name}": [feed.id_type] if feed.id_type else [*feed.ids] for name, feed in feeds.items()}
+    named |= {place: [fix.id_type, fix.other_id_type] for place, fix in fixes.items()}
+    for place, names in named.items():
+        for id_type in names:
             if id_type not in id_types:
-                yield f"feeds.yml, feed {name}: {unknown('id type', id_type, id_types)} See seeds/id_types.csv."
+                yield f"{place}: {unknown('id type', id_type, id_types)} See seeds/id_types.csv."
+
+
+def _unknown_countries(feeds: dict[str, Feed], countries: list[str]) -> Iterator[str]:
+    for name, feed in feeds.items():
+        if feed.country and feed.country not in countries:
+            problem = f"unknown country {feed.country!r}. Give its two letters in ISO 3166, such as GB or US."
+            yield f"feeds.yml, feed {name}: {problem} See seeds/phone_countries.csv."
 
 
 def _rule_problems(rules: dict[str, FieldRule], feeds: dict[str, Feed], mappings: set[str]) -> Iterator[str]:
@@ -96,7 +111,7 @@ def _rule_problems(rules: dict[str, FieldRule], feeds: dict[str, Feed], mappings
             yield f"{place}: {unknown('feed', rule.feed, feeds)}"
             continue
         is_summed = (rule.strategy or feeds[rule.feed].strategy) == "sum"
-        if is_summed and (rule.date_format or rule.cast_to in ("bool", "date", "timestamp")):
+        if is_summed and (rule.date_format or rule.cast_to in ("bool", "opposite", "date", "timestamp")):
             yield f"{place}: the strategy 'sum' adds numbers. Give this rule another strategy, such as 'set'."
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, NonNegativeInt, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, field_validator, model_validator
 
 from firstparty.config.problems import Settings, one_of, unknown
 
@@ -17,13 +17,24 @@ Name = Annotated[
 ONE_OR_MANY = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
 
 
+def field_name(text: str) -> str:
+    """A name as the models have it. See the macro of this name."""
+    text = text.strip()
+    return text if text.isascii() else text.replace("\xa0", " ").replace("\u2007", " ").replace("\u202f", " ")
+
+
+FieldName = Annotated[Name, AfterValidator(field_name)]
+
+
 class ReadSettings(Settings):
     format: Annotated[str, one_of("csv", "caret", "jsonl")] = "csv"
     compression: Compression = "auto"
     encoding: str = "utf-8"
     delimiter: Character | None = None
     skip_lines: NonNegativeInt = 0
-    columns: Annotated[list[Name], ONE_OR_MANY, Field(min_length=1)] | None = None
+    # The ledger compares settings as text, and a file without this one was read with 0.
+    skip_last_lines: Annotated[NonNegativeInt, Field(exclude_if=lambda count: count == 0)] = 0
+    columns: Annotated[list[FieldName], ONE_OR_MANY, Field(min_length=1)] | None = None
 
     @field_validator("delimiter", mode="before")
     @classmethod
@@ -57,7 +68,7 @@ READ_SETTINGS = set(ReadSettings.model_fields)
 
 class LinkSettings(ReadSettings):
     files: Name
-    keys: Annotated[dict[Name, Name], Field(min_length=1)]  # field of the parent: field of this file
+    keys: Annotated[dict[FieldName, FieldName], Field(min_length=1)]  # field of the parent: field of this file
     personal: bool = True
     links: dict[Name, "LinkSettings"] = {}
 
@@ -83,6 +94,6 @@ class Link:
 def flatten(links: dict[str, LinkSettings], parent: str = "") -> Iterator[Link]:
     for name, link in links.items():
         path = f"{parent}.{name}" if parent else name
-        reading = link.model_dump(include=READ_SETTINGS, exclude_unset=True)
+        reading = {setting: value for setting, value in link if setting in READ_SETTINGS & link.model_fields_set}
         yield Link(path, parent, link.files, link.keys, link.personal, reading)
         yield from flatten(link.links, path)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Self, TypeVar
 
 import duckdb
-from pydantic import ValidationError, field_validator, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from firstparty.config.feeds import DateFormat, Strategy
 from firstparty.config.problems import Settings, describe, one_of, unknown
@@ -15,8 +15,9 @@ from firstparty.config.reading import Name
 from firstparty.errors import ConfigError
 
 Flag = Annotated[str, one_of("true", "false", "yes", "no")]
+Digits = Annotated[str, Field(pattern="^[0-9]{1,6}$")]
 YES = ("true", "yes")
-Cast = Annotated[str, one_of("string", "integer", "float", "bool", "date", "timestamp")]
+Cast = Annotated[str, one_of("string", "integer", "float", "bool", "opposite", "date", "timestamp")]
 # Spaces are meaningful in these columns; all others are trimmed.
 VERBATIM_COLUMNS = {"split_on", "from_value"}
 
@@ -49,7 +50,7 @@ class FieldRule(Settings):
             raise ValueError(f"`{self.action}` needs a target_field")
         if self.action in ("keep", "delete") and self.target != str(self.source_field).lower():
             raise ValueError(f"`{self.action}` takes no other target_field; did you mean 'rename'?")
-        if self.date_format and self.cast_to in ("integer", "float", "bool"):
+        if self.date_format and self.cast_to in ("integer", "float", "bool", "opposite"):
             raise ValueError(f"a date_format gives a date or a timestamp, not {self.cast_to}")
         return self
 
@@ -67,6 +68,9 @@ class IdType(Settings):
     is_device: Flag = "false"
     is_lower_cased: Flag = "false"
     pattern: str = ""
+    cleaned_as: Annotated[str, one_of("email", "phone")] | None = None
+    allows_several: Flag = "false"
+    joins_profiles: Flag = "false"
 
     @field_validator("id_type")
     @classmethod
@@ -88,6 +92,26 @@ class IdType(Settings):
 class BlockedId(Settings):
     id_value: Name
     note: str = ""
+
+
+class IdentityFix(Settings):
+    action: Annotated[str, one_of("link", "unlink")]
+    id_type: Name
+    id_value: Name
+    other_id_type: Name
+    other_id_value: Name
+    note: str = ""
+
+
+class PhoneCountry(Settings):
+    country: Annotated[str, Field(pattern="^[A-Z]{2}$")]
+    calling_code: Digits
+    trunk_prefix: Digits | None = None
+    exit_code: Digits | None = None
+    shortest: Digits
+    longest: Digits
+    shortest_mobile: Digits
+    longest_mobile: Digits
 
 
 class AttributeSetting(Settings):

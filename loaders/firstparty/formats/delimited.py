@@ -5,7 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from firstparty.formats.text import MAX_LINE_LENGTH, Line
+from firstparty.formats.text import MAX_LINE_LENGTH, WHITE_SPACE, Line
 
 # The line on which it starts, its text, and its cells. Cells are given only for a well-formed record that holds a
 # quote: without one, SQL splits the text much faster.
@@ -28,23 +28,37 @@ class Dialect:
         """None if a quote is never closed, or text follows a closing quote."""
         if '"' not in text:
             return text.split(self.delimiter)
+        if text[0] == text[-1] == '"':  # Many programs quote every cell, and few cells hold a quote.
+            cells = text[1:-1].split(f'"{self.delimiter}"')
+            if text.count('"') == 2 * len(cells):
+                return cells
         if not self._is_whole(text):
             return None
         return next(csv.reader([text], delimiter=self.delimiter, skipinitialspace=self.delimiter != " "))
 
     def records(self, lines: Iterable[Line], width: int | None = None) -> Iterator[Record]:
         """Blank lines and rows of empty cells are no records. `width` is the header's, if it is known."""
-        fresh, put_back = iter(lines), deque[Line]()
+        fresh, blank = iter(lines), self.delimiter + WHITE_SPACE
+        for number, whole_line in fresh:
+            text = whole_line.rstrip("\r\n")
+            if '"' not in text:
+                if text.lstrip(blank):
+                    yield number, text, None
+            elif (cells := self.cells(text)) is None:
+                yield from self._from_open_quote((number, whole_line), fresh, width)
+            elif "".join(cells).strip():
+                yield number, text, cells
+
+    def _from_open_quote(self, first: Line, fresh: Iterator[Line], width: int | None) -> Iterator[Record]:
+        """The record that starts on this line, and those of any lines that were read in search of its end."""
+        put_back = deque([first])
 
         def take() -> Line | None:
             return put_back.popleft() if put_back else next(fresh, None)
 
-        while line := take():
+        while put_back:
+            line = put_back.popleft()
             number, text = line[0], line[1].rstrip("\r\n")
-            if '"' not in text:
-                if text.replace(self.delimiter, "").strip():
-                    yield number, text, None
-                continue
             cells = self.cells(text)
             if cells is None and len(text) <= MAX_LINE_LENGTH and self._ends_inside_quotes(text):
                 following = self._until_quote_closes(iter(take, None))
@@ -56,7 +70,7 @@ class Dialect:
                     cells = None
                     put_back.extendleft(reversed(following))
             if cells is None or "".join(cells).strip():
-                yield number, text, cells
+                yield number, text, cells if '"' in text else None
 
     def _until_quote_closes(self, lines: Iterator[Line]) -> list[Line]:
         taken, length = [], 0

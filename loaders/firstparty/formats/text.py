@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -13,12 +14,13 @@ from firstparty.errors import FileError
 # A longer line is cut short here, and stays long enough for the models to reject it.
 MAX_LINE_LENGTH = 1 << 20
 LINE_ENDS = ("\n", "\r")
+WHITE_SPACE = "".join(filter(str.isspace, map(chr, range(0x3001))))
+END_MARK = "\x1a"  # Ctrl-Z, with which old Windows programs end a file
 
 Line = tuple[int, str]  # the number, from 1, and the text with its line end
 
 
 def read_lines(path: Path, encoding: str) -> Iterator[Line]:
-    encoding = (guess_encoding(path) or "utf-8") if encoding == "auto" else encoding
     with path.open("rb") as file:
         # A one-byte encoding would take the mark for letters, and garble every accent after it.
         if file.read(3) == codecs.BOM_UTF8 and not codecs.lookup(encoding).name.startswith("utf-8"):
@@ -32,11 +34,15 @@ def _blocks(path: Path, encoding: str) -> Iterator[list[str]]:
             if "\0" in file.readline(100):
                 raise UnicodeError
             file.seek(0)
-            while block := file.read(MAX_LINE_LENGTH):
+            following = file.read(MAX_LINE_LENGTH)
+            while block := following:
                 rest = file.readline(MAX_LINE_LENGTH + 2)
                 block += rest
                 while rest and not rest.endswith(LINE_ENDS):
                     rest = file.readline(MAX_LINE_LENGTH)
+                if not (following := file.read(MAX_LINE_LENGTH)):
+                    end = len(block.rstrip(END_MARK + WHITE_SPACE))
+                    block = block[:end] + block[end:].replace(END_MARK, "")
                 # Files that were joined end to end have a byte order mark at each joint.
                 block = block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
                 yield io.StringIO(block, newline="").readlines()
@@ -49,9 +55,17 @@ def _blocks(path: Path, encoding: str) -> Iterator[list[str]]:
 
 
 def guess_encoding(path: Path, among: list[str] | None = None) -> str | None:
+    """None for UTF-8, which needs no guess."""
     with path.open("rb") as file:
         sample = file.read(MAX_LINE_LENGTH)
         if file.read(1):
             sample = sample.rpartition(b"\n")[0]  # so as not to end inside a character
     guess = charset_normalizer.from_bytes(sample, cp_isolation=among).best()
-    return guess.encoding if guess and guess.encoding != "ascii" else None
+    if not guess or guess.encoding in ("ascii", "utf_8"):
+        return None
+    if guess.bom or re.search(rb"[\x80-\xff]{3}", sample):  # Accents do not come three in a row.
+        return guess.encoding
+    # Many encodings fit a few accents equally well, and this one is by far the most common.
+    common = charset_normalizer.from_bytes(sample, cp_isolation=["cp1252"]).best()
+    fits_as_well = common and common.chaos <= guess.chaos and common.coherence >= guess.coherence
+    return "cp1252" if fits_as_well else guess.encoding

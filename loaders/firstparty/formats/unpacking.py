@@ -12,6 +12,7 @@ from isal import igzip
 
 from firstparty.errors import FileError
 from firstparty.formats import lzop
+from firstparty.name_order import name_order
 
 BY_ENDING = {".gz": "gzip", ".gzip": "gzip", ".lzo": "lzo", ".7z": "7z", ".zip": "zip"}
 CHUNK_BYTES = 1 << 20
@@ -114,7 +115,8 @@ def unpack(packed: Path, name: str, compression: str, max_gb: float) -> list[Par
             f"It cannot be unpacked as {compression} ({_cause(error)}). "
             f"Have it sent again or, if it is not {compression}, set `compression`.",
         ) from None
-    return sorted((part for part in spool.parts if not _is_system_file(part)), key=lambda part: part.member or "")
+    members = [part for part in spool.parts if not _is_system_file(part)]
+    return sorted(members, key=lambda part: name_order(part.member or ""))
 
 
 def _cause(error: Exception) -> str:

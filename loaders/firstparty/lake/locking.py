@@ -13,6 +13,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 from pyarrow import ArrowInvalid
 
 from firstparty.errors import WarehouseError
+from firstparty.file_modes import as_private_as
 from firstparty.lake.lake import Lake
 from firstparty.warehouse.opening import SECONDS_BETWEEN_TRIES, wait_seconds
 
@@ -26,8 +27,8 @@ def locked(lake: Lake, say: Callable[[str], None]) -> Iterator[int]:
     path = Path(tempfile.gettempdir(), f"firstparty-{name}.lock") if lake.s3 else Path(lake.root, LOCK)
     try:
         lake.refuse_if_foreign()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a") as file:
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with as_private_as(Path(lake.root)), path.open("a") as file:
             _wait(lake, say, lambda: _holder_here(file.fileno()) or _holder_elsewhere(lake, path))
             try:
                 yield file.fileno()

@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.config.problems import unknown
 from firstparty.errors import CallError
 from firstparty.landing import raw
+from firstparty.landing.unfinished import EMPTY_HASH
 from firstparty.request import Request
 from firstparty.warehouse.opening import has_table
 
@@ -27,6 +28,7 @@ class Version:
     reason: str | None
     retracted_in: int | None  # the run
     is_held: bool  # as of the last build
+    is_empty: bool
 
 
 def decide(connection: DuckDBPyConnection, run: raw.Run, request: Request) -> bool:
@@ -56,6 +58,17 @@ def choose(connection: DuckDBPyConnection, request: Request) -> list[Version]:
 
 def names_one_file(request: Request, version: Version) -> bool:
     return request.file_id is not None or request.name in (version.source_file, version.uri)
+
+
+def held_as_changed(connection: DuckDBPyConnection) -> set[int]:
+    """The landed versions that the last build kept out with the offer of a reload, and that none has moved since."""
+    query = """
+        select file_id from import_files inner join raw.files as files using (file_id, run_id)
+        where files.status = 'landed'
+            and (import_files.reason = 'file_changed' or import_files.message like '%`reload`%')
+    """
+    is_built = has_table(connection, "main", "import_files")
+    return {file_id for (file_id,) in connection.execute(query).fetchall()} if is_built else set()
 
 
 def _named(versions: list[Version], request: Request) -> list[Version]:
@@ -91,6 +104,7 @@ def _latest(versions: list[Version]) -> list[Version]:
         for version in versions
         if version.file_id >= latest.file_id
         or (version.place_id == latest.place_id and not is_bad and not latest.retracted_in)
+        or (version.place_id == latest.place_id and version.is_empty and latest.status == "landed")
         or (latest.retracted_in and version.retracted_in == latest.retracted_in)
     ]
 
@@ -102,12 +116,8 @@ def _to_approve(named: list[Version], versions: list[Version]) -> list[Version]:
     chosen = [version for version in landed if version.is_held]
     chosen = chosen or [version for version in landed if version.retracted_in == last_retraction]
     folders = {version.folder_date for version in chosen} - {None}
-    return [
-        version
-        for version in versions
-        if version in chosen
-        or (version.folder_date in folders and version.status in ("landed", "failed") and not version.retracted_in)
-    ]
+    parts = [one for one in versions if one.status in ("landed", "failed") or one.reason in ("late_folder", "too_old")]
+    return [one for one in parts if one in chosen or (one.folder_date in folders and not one.retracted_in)]
 
 
 def _versions(connection: DuckDBPyConnection, feed: str) -> list[Version]:
@@ -117,9 +127,10 @@ def _versions(connection: DuckDBPyConnection, feed: str) -> list[Version]:
     return [
         Version(
             **{name: row[name] for name in COPIED_COLUMNS},
-            place_id=row["first_version_id"] if row["folder_date"] else row["place_id"] or row["file_id"],
+            place_id=raw.place_of(row),
             retracted_in=retractions.get(row["file_id"]),
             is_held=row["file_id"] in held_ids and row["file_id"] not in retractions,
+            is_empty=(row["content_hash"] or "").startswith(EMPTY_HASH),
         )
         for row in raw.files_of(connection, feed)
     ]

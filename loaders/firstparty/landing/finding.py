@@ -10,6 +10,7 @@ from firstparty.config.feeds import Feed
 from firstparty.config.sources import SourceSettings
 from firstparty.errors import SourceError
 from firstparty.landing.pairing import LinkedFile, is_linked_name, linked_files
+from firstparty.name_order import name_order
 from firstparty.sources.base import Entry
 from firstparty.sources.source import Source
 
@@ -73,7 +74,7 @@ def list_source(feed: Feed, position: int, folder: Source, known: Entry | None, 
 
     marked_folders = {_subfolder(entry) for entry in entries if _file_name(entry) == feed.ready_marker}
     by_time = feed.file_order == "modified" and not feed.dated_folders
-    wanted.sort(key=lambda entry: (entry.modified_at, entry.path) if by_time else (entry.path,))
+    wanted.sort(key=lambda entry: (entry.modified_at if by_time else 0, name_order(entry.path)))
     files = [
         FoundFile(
             source,

@@ -4,15 +4,18 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 from firstparty.errors import FileError
 from firstparty.formats.unpacking import unpack
 from firstparty.landing.fetching import Copy, Fetcher
 from firstparty.landing.finding import FoundFile
+from firstparty.landing.known import Row
 from firstparty.landing.ledger import Ledger
 from firstparty.landing.lines import write_parts
 from firstparty.landing.links import Links
 from firstparty.landing.readiness import FILE_CHANGED, Outcome
+from firstparty.landing.unfinished import UNFINISHED, refuse_unfinished
 from firstparty.terminal import counted
 
 SECONDS_BETWEEN_REPORTS = 3
@@ -23,6 +26,12 @@ class Fetched:
     main: Copy
     links: Links
     content_hash: str  # of this version
+
+    def fills(self, old: Row) -> bool:
+        """Whether it follows a version of no bytes, or differs only in paired files that had none."""
+        if old.content_hash == self.content_hash:
+            return False
+        return old.is_empty or self.links.only_fills(old, self.main.content_hash)
 
 
 class Intake:
@@ -40,13 +49,16 @@ class Intake:
             with self.fetch(file) as copy:
                 content_hash = copy.content_hash
                 history = self.ledger.history(file, content_hash)
-                if not is_forced and self._is_turned_away(file, content_hash, obstacle):
+                empty = history.landed if history.landed and copy.fills(history.landed) else None
+                if not is_forced and self._is_turned_away(file, content_hash, obstacle, empty is not None):
                     return False
-                self.land(file, copy, lambda: self.ledger.record_landing(file, history, copy.content_hash))
+                record = partial(self.ledger.record_filling, empty=empty) if empty else self.ledger.record_landing
+                self.land(file, copy, partial(record, file, history, content_hash, copy.main.path))
                 return True
         except FileError as error:
-            self.ledger.set_aside(file, history, Outcome("failed", error.reason, str(error)), content_hash)
-            self.ledger.writer.report(f"{file.name} failed ({error.reason}). {error}")
+            status, verb = ("waiting", "waits") if error.reason == UNFINISHED else ("failed", "failed")
+            self.ledger.set_aside(file, history, Outcome(status, error.reason, str(error)), content_hash)
+            self.ledger.writer.report(f"{file.name} {verb} ({error.reason}). {error}")
             return False
 
     @contextmanager
@@ -60,6 +72,7 @@ class Intake:
         """`record` writes the file's ledger row and returns its id. A rereading replaces the lines that it had."""
         compression = file.source.compression or self.feed.compression
         parts = unpack(copy.main.path, file.name, compression, self.feed.max_file_gb)
+        refuse_unfinished(copy.main.path, parts, self.feed.encoding)
         writer = self.ledger.writer
         with writer.whole():
             file_id = record()
@@ -74,7 +87,7 @@ class Intake:
                 writer.execute("delete from raw.parts where part_id = ?", [part_id])
         writer.report(f"{file.name} landed, {counted(sum(line_counts.values()), 'line')}")
 
-    def _is_turned_away(self, file: FoundFile, content_hash: str, obstacle: Outcome | None) -> bool:
+    def _is_turned_away(self, file: FoundFile, content_hash: str, obstacle: Outcome | None, fills: bool) -> bool:
         history = self.ledger.history(file, content_hash)
         twin = next((row for row in history.namesakes if row.content_hash == content_hash), None)
         if twin and twin in (history.landed, history.retracted):
@@ -82,7 +95,7 @@ class Intake:
             return True
         if twin and not history.landed:
             obstacle = Outcome("skipped", "same_file", f"It has the name and content of {twin.uri}, which came first.")
-        elif history.landed and not self.feed.imports_changed_files(file.source):
+        elif history.landed and self.feed.changed_files == "skip" and not fills:
             obstacle = FILE_CHANGED
         if obstacle:
             self.ledger.set_aside(file, history, obstacle, content_hash)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, fields
 from datetime import datetime
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -10,6 +11,7 @@ from firstparty.config.feeds import Feed
 from firstparty.landing import raw
 from firstparty.landing.finding import FoundFile, Listing, list_source
 from firstparty.landing.readiness import FILE_CHANGED
+from firstparty.landing.unfinished import EMPTY_HASH
 from firstparty.sources.base import Entry
 from firstparty.sources.source import Source
 
@@ -23,11 +25,19 @@ class Row:
     uri: str
     stamp: str
     modified_at: datetime
+    listed_at: datetime
     status: str
     reason: str | None
     message: str | None
     content_hash: str | None
+    byte_count: int | None
+    place_id: int  # shared by versions that replace each other
+    completes_place_id: int | None
     is_retracted: bool
+
+    @property
+    def is_empty(self) -> bool:
+        return (self.content_hash or "").startswith(EMPTY_HASH)
 
 
 @dataclass(frozen=True)
@@ -55,8 +65,9 @@ class KnownFiles:
         retractions = raw.retractions(connection)
         self.rows_by_name.clear()
         for row in raw.files_of(connection, self.name):
-            row["is_retracted"] = row["file_id"] in retractions
-            self.rows_by_name[row["source_file"]].append(Row(**{field.name: row[field.name] for field in fields(Row)}))
+            row |= {"is_retracted": row["file_id"] in retractions, "place_id": raw.place_of(row)}
+            values: dict[str, Any] = {field.name: row.get(field.name) for field in fields(Row)}
+            self.rows_by_name[row["source_file"]].append(Row(**values))
 
     def listing(self, position: int, folder: Source, with_done: bool = False) -> Listing:
         """Of the feed's source at this position, from 1."""
@@ -90,7 +101,8 @@ class KnownFiles:
         """Whether nothing is left to do about this version."""
         row = self.row_of(file)
         if row and row.reason == FILE_CHANGED.reason and not row.is_retracted:
-            return bool(self.history(file).landed) and not self.feed.imports_changed_files(file.source)
+            landed = self.history(file).landed
+            return landed is not None and not landed.is_empty and self.feed.changed_files == "skip"
         return row is not None and (row.is_retracted or row.status == "landed" or row.reason == "same_file")
 
     def _own(self, rows: list[Row], file: FoundFile) -> Row | None:

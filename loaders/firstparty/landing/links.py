@@ -11,9 +11,11 @@ from firstparty.errors import FileError
 from firstparty.formats.unpacking import unpack
 from firstparty.landing.fetching import Copy, fetch_entry
 from firstparty.landing.finding import FoundFile, spelled
+from firstparty.landing.known import Row
 from firstparty.landing.ledger import Ledger
 from firstparty.landing.lines import write_parts
 from firstparty.landing.pairing import LinkedFile
+from firstparty.landing.unfinished import EMPTY_HASH, refuse_unfinished
 from firstparty.sources.base import Entry
 
 # The latest copy. An erasure may have blanked a row of it that the next main file needs.
@@ -38,18 +40,15 @@ class Links:
 
     def version_hash(self, main_hash: str) -> str:
         """Covers the paired files. A link that was declared, or has gone, since a version landed makes no new one."""
-        hashes = {
-            linked.link.name.lower(): self._fetch(linked, entry).content_hash
-            for linked, entry in self.present
-            if linked.is_paired
-        }
         for row in reversed(self.ledger.rows_by_name[self.file.name]):
-            if row.status == "landed" and row.content_hash and row.content_hash.startswith(main_hash):
-                query = "select link, content_hash from raw.links where file_id = ?"
-                landed = self.ledger.connection.execute(query, [row.file_id]).fetchall() if hashes else []
-                if all(hashes.get(link, content_hash) == content_hash for link, content_hash in landed):
-                    return row.content_hash
-        return joint_hash(main_hash, [*hashes.values()])
+            is_alike = row.status == "landed" and row.content_hash and row.content_hash.startswith(main_hash)
+            if is_alike and not self._changed_since(row):
+                return str(row.content_hash)
+        return joint_hash(main_hash, [*self._paired_hashes().values()])
+
+    def only_fills(self, row: Row, main_hash: str) -> bool:
+        """Whether all that has changed since that version is paired files that had no bytes."""
+        return (row.content_hash or "").startswith(main_hash) and self._changed_since(row) == {EMPTY_HASH}
 
     def land(self, file_id: int, main: Copy, main_parts: list[int], on_progress: Callable[[int], None]) -> list[int]:
         """Inside `writer.whole`. Returns the parts that only an earlier reading of this file used."""
@@ -74,6 +73,16 @@ class Links:
         query = "select unnest(?::bigint[]) except select part_id from raw.links"
         return [part_id for (part_id,) in self.writer.execute(query, [earlier_parts])]
 
+    def _paired_hashes(self) -> dict[str, str]:
+        paired = [(linked, entry) for linked, entry in self.present if linked.is_paired]
+        return {linked.link.name.lower(): self._fetch(linked, entry).content_hash for linked, entry in paired}
+
+    def _changed_since(self, row: Row) -> set[str]:
+        """The hashes that the paired files had in that version, and have no longer."""
+        hashes, query = self._paired_hashes(), "select link, content_hash from raw.links where file_id = ?"
+        landed = self.ledger.connection.execute(query, [row.file_id]).fetchall() if hashes else []
+        return {content_hash for link, content_hash in landed if hashes.get(link, content_hash) != content_hash}
+
     def _parts(self, linked: LinkedFile, entry: Entry, on_progress: Callable[[int], None]) -> tuple[str, list[int]]:
         if not linked.is_paired and (stored := self._stored(linked, entry, None)):
             return stored
@@ -82,6 +91,7 @@ class Links:
             return stored
         with _blamed_on(linked):
             parts = unpack(copy.path, linked.path, reading.compression, reading.max_file_gb)
+            refuse_unfinished(copy.path, parts, reading.encoding)
             return copy.content_hash, [*write_parts(self.writer, None, parts, reading, on_progress)]
 
     def _stored(self, linked: LinkedFile, entry: Entry, content_hash: str | None) -> tuple[str, list[int]] | None:

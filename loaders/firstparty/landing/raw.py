@@ -48,6 +48,11 @@ def files_of(connection: DuckDBPyConnection, feed: str) -> list[dict[str, Any]]:
     return fetch(connection, "select * from raw.files where feed = ? order by file_id", feed)
 
 
+def place_of(file: dict[str, Any]) -> int:
+    """Of a row of raw.files, as in stg_files. Versions that replace each other share it."""
+    return int(file["first_version_id"] if file["folder_date"] else file.get("place_id") or file["file_id"])
+
+
 def retractions(connection: DuckDBPyConnection) -> dict[int, int]:
     """The file versions that stand retracted, each with the run that did it."""
     if not has_table(connection, "raw", "decisions"):

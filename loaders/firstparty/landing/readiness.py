@@ -20,8 +20,8 @@ FILE_CHANGED = Outcome(
     "skipped",
     "file_changed",
     "A file of this name has landed, and its content, or that of a file paired with it, has changed since. "
-    "Give the new version another name, set `changed_files: import`, or put it in the old one's place with "
-    "`firstparty reload`.",
+    "The feed has `changed_files: skip`. Give the new version another name, change that setting, or put it in the "
+    "old one's place with `firstparty reload`.",
 )
 
 

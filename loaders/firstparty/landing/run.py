@@ -19,7 +19,6 @@ from firstparty.landing.intake import Intake
 from firstparty.landing.ledger import Ledger
 from firstparty.landing.reloading import reload
 from firstparty.landing.writer import Writer
-from firstparty.people.finding import ids_of_person
 from firstparty.request import Request
 from firstparty.sources.source import opened
 from firstparty.warehouse.opening import file_of
@@ -39,7 +38,7 @@ def land(
     scratch = Path(f"{file_of(connection)}.landing")
     shutil.rmtree(scratch, ignore_errors=True)  # what a killed run left
     if request.command == "erase":
-        record_erasure(connection, run, ids_of_person(connection, request.id_type, request.id_value))
+        record_erasure(connection, run, request)
     elif request.command in ("approve", "retract"):
         if not decide(connection, run, request):
             say("That is retracted already." if request.command == "retract" else "That is not held or retracted.")

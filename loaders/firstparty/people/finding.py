@@ -1,5 +1,6 @@
 """Finds all the ids of the person who has one, as the last build matched them. The view `person_ids` does the work."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -11,7 +12,15 @@ from firstparty.config.project import Project
 from firstparty.errors import CallError
 from firstparty.warehouse.opening import fetch
 
-PERSON_IDS = "select * exclude (nearness) from explanations.person_ids order by nearness, id_type, id_value"
+PERSON_IDS = """
+    select * exclude (nearness) from explanations.person_ids
+    order by nearness > 0, count(*) over (partition by id_type) > 100, nearness, id_type, id_value
+"""
+ERASED_AT = """
+    select min(started_at)
+    from raw.erased_ids join raw.runs using (run_id) semi join intermediate.int_erased_ids using (key_hash)
+    where list_contains(?::uuid[], key_hash)
+"""
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,9 @@ class Id:
     text_hash: UUID
     is_unmistakable: bool
     is_distinctive: bool
+    is_typed: bool  # or the hash of the typed email address
+    person_hash: UUID
+    former_hashes: list[UUID] | None  # of the typed id, as an earlier release may have spelled it
 
 
 def checked_id_type(project: Project, id_type: str, id_value: str) -> str:
@@ -36,8 +48,9 @@ def checked_id_type(project: Project, id_type: str, id_value: str) -> str:
     return id_type.strip().lower()
 
 
-def ids_of_person(connection: DuckDBPyConnection, id_type: str, id_value: str) -> list[Id]:
-    """The given id comes first, as the rule `clean_ids` spells it."""
+def ids_of_person(connection: DuckDBPyConnection, id_type: str, id_value: str, others: Sequence[UUID] = ()) -> list[Id]:
+    """The given id comes first, as the rule `clean_ids` spells it. The ids of the other profiles are added."""
+    connection.execute("set variable other_profiles = ?", [" ".join(map(str, others))])
     connection.execute("set variable id_type = ?", [id_type])
     connection.execute("set variable id_value = ?", [id_value])
     if not (ids := [Id(**row) for row in fetch(connection, PERSON_IDS)]):
@@ -46,6 +59,6 @@ def ids_of_person(connection: DuckDBPyConnection, id_type: str, id_value: str) -
 
 
 def erased_at(connection: DuckDBPyConnection, given: Id) -> datetime | None:
-    query = "select min(started_at) from raw.erased_ids join raw.runs using (run_id) where key_hash = ?"
-    moment: datetime | None = connection.execute(query, [given.key_hash]).fetchall()[0][0]
+    hashes = [str(one) for one in [given.key_hash, *(given.former_hashes or [])]]
+    moment: datetime | None = connection.execute(ERASED_AT, [hashes]).fetchall()[0][0]
     return moment

@@ -18,6 +18,14 @@ def print_receipt(out: Console, receipt: dict[str, Any]) -> None:
 
     notes = [f"All {counted(receipt['table_count'], 'table')} were searched{_verdict(receipt)}"]
     notes += [f"{receipt['warehouse']} was written anew, and keeps no old blocks."] * receipt["is_compacted"]
+    notes += [f"A file that may quote the person is left: {file}." for file in receipt["uncleared_files"]]
+    if count := receipt["fixes_naming_them"]:
+        notes.append(
+            f"seeds/identity_fixes.csv still names this person in {counted(count, 'row')}, and so do the tables that "
+            "repeat it. Delete what you no longer need, and run again."
+        )
+    if count := receipt["profiles_sharing_an_address"]:
+        notes.append(f"{counted(count, 'other profile')} shared an address with this person, and may be the same one.")
     notes += [
         f"The feed {feed} is not declared, so its lines were only searched as text. To be sure, declare it again."
         for feed in receipt["undeclared_feeds"]
@@ -31,7 +39,8 @@ def print_receipt(out: Console, receipt: dict[str, Any]) -> None:
 
 def _whom(receipt: dict[str, Any]) -> str:
     if receipt["ids"]:
-        return "Ids: " + ", ".join(f"{count} {id_type}" for id_type, count in receipt["ids"].items())
+        heading = f"Ids of {receipt['profile_count']:,} profiles: " if receipt["profile_count"] > 1 else "Ids: "
+        return heading + ", ".join(f"{count} {id_type}" for id_type, count in receipt["ids"].items())
     return "It had been erased before." if receipt["was_erased_before"] else "No profile had this id. Is it right?"
 
 

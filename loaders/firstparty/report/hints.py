@@ -16,7 +16,10 @@ HINTS = {
         "take it out of the feed's `required` or of seeds/event_specs.csv."
     ),
     "missing_id": "Check that the feed's `ids` names the columns as they are after the rules, or add another id type.",
-    "invalid_id": "The id is in seeds/blocked_ids.csv, or does not fit its type's `pattern` in seeds/id_types.csv.",
+    "invalid_id": (
+        "The id is in seeds/blocked_ids.csv, is not of its type in seeds/id_types.csv, or has lost its digits in a "
+        "spreadsheet. For that, ask the sender to save the column as text."
+    ),
     "pii": "Ask the sender to leave it out, `delete` the field by a rule, or hash the address in a processor.",
     "wrong_txn_date": "A transaction belongs in the folder of its own day. For a backfill, raise `max_txn_age_days`.",
 }

@@ -2,9 +2,7 @@
 
 import base64
 import hashlib
-import os
 import re
-from contextlib import suppress
 from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
@@ -16,6 +14,7 @@ from markupsafe import Markup
 
 from firstparty.clock import utc_now
 from firstparty.config.feeds_file import read_feeds
+from firstparty.file_modes import replace_file
 from firstparty.report import charts, reading
 from firstparty.report.hints import HINTS
 from firstparty.status.reading import STATES_BY_CAUSE, read_status
@@ -40,20 +39,7 @@ def write_report(
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished.write_text(html, "utf-8", "replace")
-        unfinished.replace(path)
-    finally:
-        with suppress(OSError):
-            unfinished.unlink()
-
-
-def remove_reports(project_folder: Path) -> None:
-    """They quote lines and values."""
-    for name in (REPORT, DRY_RUN_REPORT):
-        (project_folder / name).unlink(missing_ok=True)
+    replace_file(path, html.encode("utf-8", "replace"))
 
 
 def _environment() -> Environment:

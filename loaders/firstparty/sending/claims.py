@@ -35,7 +35,8 @@ class Claim:
             if self.settings.unset_variables:
                 raise SourceError(f"the environment variable {self.settings.unset_variables[0]} is not set")
             for file in self.known.listing(self.position, self.source).files:
-                has_landed = (row := self.known.row_of(file)) and row.status == "landed"
+                # A file of no bytes may be open for writing, and what came then would go under the new name.
+                has_landed = (row := self.known.row_of(file)) and row.status == "landed" and not row.is_empty
                 for entry in self._own_entries(file):
                     files[entry.path] = entry if has_landed and files.get(entry.path, True) else None
         except SourceError as error:

@@ -37,7 +37,7 @@ def warning_for(feed: Feed, source: Source, path: str) -> str | None:
     name, first = path.rpartition("/")[2], feed.sources[0]
     if not takes_name(feed, first, name):
         return None if _goes_beside(feed, name) else "The feed does not take that name. See its `files`."
-    if not feed.imports_changed_files(first) and source.find(path + DONE):
+    if feed.changed_files == "skip" and source.find(path + DONE):
         return f"{name}{DONE} is there too, and the feed skips a name that it knows. See `changed_files`."
     return None
 

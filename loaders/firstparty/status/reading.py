@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from firstparty.building import record
 from firstparty.config.feeds import Feed
+from firstparty.summary.printing import conflict_notes
 from firstparty.terminal import counted, some_of
 from firstparty.warehouse.opening import fetch, has_table
 from firstparty.watching.timetable import next_scheduled
@@ -66,11 +67,13 @@ TESTS_OF_ATTENTION = {
     "no_line_is_newly_rejected",
 }
 ATTENTION = "select feed, cause, subject, message from needs_attention order by all"
+CONFLICTS = "select count(*) from identity_conflicts"
 
 
 def read_status(connection: DuckDBPyConnection, feeds: dict[str, Feed], now: datetime) -> Row:
     has_run = has_table(connection, "raw", "runs")
     is_built = all(has_table(connection, "main", table) for table in ("import_files", "needs_attention"))
+    has_conflicts = has_table(connection, "main", "identity_conflicts")
     last_run = next(iter(fetch(connection, LAST_RUN)), None) if has_run else None
     listed_at = dict(connection.execute(LISTED).fetchall()) if has_run else {}
     known = {row["feed"]: row for row in fetch(connection, FEEDS)} if is_built else {}
@@ -94,7 +97,10 @@ def read_status(connection: DuckDBPyConnection, feeds: dict[str, Feed], now: dat
     attention[:0] = _of_the_builds(connection, last_run) if last_run else []
     if last_run and not is_built and not attention:
         notes.append({"feed": None, "message": "The tables are not built yet. `firstparty run` builds them."})
-    return {"as_of": now, "last_run": last_run, "feeds": rows, "needs_attention": attention, "notes": notes}
+    conflict_count = connection.execute(CONFLICTS).fetchall()[0][0] if has_conflicts else 0
+    notes += [{"feed": None, "message": message} for message in conflict_notes(conflict_count)]
+    status = {"as_of": now, "last_run": last_run, "feeds": rows, "conflict_count": conflict_count}
+    return status | {"needs_attention": attention, "notes": notes}
 
 
 def note_edits(status: Row, parse_error: str | None) -> None:

@@ -1,4 +1,4 @@
-"""Finds null markers, booleans and numbers. It takes no text that macros/core/numbers.sql would refuse."""
+"""Finds null markers, booleans and numbers. It takes no text that the casts would refuse."""
 
 import re
 from contextlib import suppress

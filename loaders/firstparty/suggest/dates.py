@@ -55,8 +55,10 @@ def cast_dates(draft: Draft, is_day_first: bool | None) -> None:
             column.cast = "timestamp" if any(":" in value for value in column.values) else "date"
             if day.count("y") == 2:
                 draft.notes.append(
-                    f"{column.name!r} has years of two digits, which are read as 1969 to 2068."
-                    + f" If the year comes first, write yy{day[2:6]}dd for {day}." * bool(re.match("dd.MM.yy", day))
+                    f"{column.name!r} has years of two digits, which are read as 1969 to 2068. "
+                    "One over a year after its delivery is rejected, unless `two_digit_years_from` is set."
+                    + f" If the year comes first, write yy{day[2:6]}dd for {day}."
+                    * bool(re.match("dd.MM.yy", day))
                 )
     times = [value for column in fitting if column.cast == "timestamp" for value in column.values]
     if not all(re.search(f":.*({OFFSET}|UTC)$", time) for time in times):

@@ -22,6 +22,8 @@ OWN_FIELDS = {
         "total": "(order|invoice|grand)?total(price|amount)? (order)?(amount|value)|revenue",
         "currency": CURRENCY,
         "status": "(order)?status",
+        "refunded_amount": "refundamount|totalrefunded",
+        "cancelled_at": f"cancell?ed{WHEN}",
     }
     | LINE_FIELDS
     | {f"lines.{field}": f"{ARRAY}({names})" for field, names in LINE_FIELDS.items()},
@@ -64,7 +66,7 @@ SIGNS = {
 CASTS_BY_FIELD = {
     r".*_at|txn_date": ("date", "timestamp"),
     r"txn_price|txn_qty|.*quantity": ("integer", "float"),
-    r".*total|.*price": ("integer", "float", "money"),
+    r".*total|.*price|refunded_amount": ("integer", "float", "money"),
 }
 
 
@@ -106,7 +108,7 @@ def fits(draft: Draft, field: str, column: Column) -> bool:
     return (
         (not casts or column.cast in casts)
         and (record_count == len(column.cells) or field.startswith("lines.") or field == "segment")
-        and (record_count == draft.record_count or field != "event_id")
+        and (record_count == draft.record_count or field not in ("event_id", "event_at"))
     )
 
 

@@ -37,7 +37,7 @@ def guess_layout(path: Path, draft: Draft) -> None:
 def _guess_table(lines: list[Line], draft: Draft) -> None:
     readings = [reading for sign in DELIMITERS + RARE_DELIMITERS if (reading := Reading(sign, lines, ())).rows]
     usual = [reading for reading in readings if reading.dialect.delimiter in DELIMITERS]
-    regular = [reading for reading in readings if reading.fit()[:2] == (1, True)]
+    regular = [reading for reading in readings if reading.is_regular()]
     best = max([reading for reading in regular if reading in usual] or regular or usual, key=Reading.fit)
     if best not in usual:
         draft.settings["delimiter"] = best.dialect.delimiter

@@ -41,10 +41,7 @@ def finding_settings(path: Path, project: Path | None) -> dict[str, Any]:
     is_dated = date_named(path.parent.name) is not None
     folder = _address(path.parents[is_dated], project).removesuffix("/")
     settings: dict[str, Any] = {"sources": [f"{folder}/"], "files": _glob(path)}
-    if is_dated:
-        return settings | {"dated_folders": True}
-    # The next file can only come under the same name.
-    return settings | ({"changed_files": "import"} if settings["files"] == glob.escape(path.name) else {})
+    return settings | ({"dated_folders": True} if is_dated else {})
 
 
 def _address(path: Path, project: Path | None) -> str:

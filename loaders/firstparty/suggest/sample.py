@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 from firstparty.errors import CallError, FileError
 from firstparty.formats import lzop
+from firstparty.formats.noticing import Notes
 from firstparty.formats.oversized import cut_oversized
 from firstparty.formats.reading import read_records
 from firstparty.formats.text import guess_encoding
@@ -35,7 +36,7 @@ def read_sample(path: Path) -> Draft:
         except FileError as error:
             if error.reason != "wrong_encoding":
                 raise
-        # Many encodings fit a few accents equally well, and this one is by far the most common.
+        # The most common one is drafted wherever it fits, since the user sees what it gives.
         encoding = guess_encoding(parts[0].path, among=["cp1252"]) or guess_encoding(parts[0].path) or "utf-8"
         draft = _read(parts, Draft(settings | {"encoding": encoding}))
     texts = " ".join(text for column in draft.columns for text in [column.name, *column.values])
@@ -52,11 +53,14 @@ def _read(parts: list[Part], draft: Draft) -> Draft:
         guess_layout(parts[0].path, draft)
     feed, columns, malformed = draft.reader(), dict[str, Column](), list[int]()
     for part in parts:
-        header, records = read_records(part.path, feed)
-        for record in islice(
-            cut_oversized(records, feed.format, header), MAX_RECORDS - draft.record_count - len(malformed)
-        ):
-            fields = fields_of(record, header, feed.format)
+        notes = Notes()
+        header, records = read_records(part.path, feed, notes)
+        room = MAX_RECORDS - draft.record_count - len(malformed)
+        sample = [*islice(cut_oversized(records, feed.format, header), room)]
+        if footer := notes.footer_line_number:
+            draft.notes.append(f"A footer seems to start on line {footer}. To pass over it, set `skip_last_lines`.")
+        for record in sample:
+            fields = None if footer and record[0] >= footer else fields_of(record, header, feed.format)
             if fields is None or re.search(r"\nexcess: \w+$", record[1]):
                 malformed.append(record[0])
                 continue

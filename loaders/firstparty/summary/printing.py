@@ -37,6 +37,7 @@ def print_summary(out: Console, summary: dict[str, Any]) -> None:
     print_notes(out, "Not imported", "yellow", worded(set_aside))
     heading = "Newly rejected lines" if is_dry else "Rejected lines (all are in the table rejected_lines)"
     print_notes(out, heading, "red" if is_dry else "yellow", worded(map(_reject_note, summary["rejects"])))
+    print_notes(out, "Shared ids", "yellow", conflict_notes(summary["conflict_count"]))
     print_notes(out, "Erased people", "yellow", erasure_notes(summary["erased"]))
     print_troubles(out, summary)
     print_notes(out, "Failed dbt tests", "red", summary["failed_tests"])
@@ -66,6 +67,12 @@ def print_troubles(out: Console, summary: dict[str, Any]) -> None:
     # Until a file has really landed, its name means an earlier file of that name.
     has_commands = summary["is_dry_run"] and any(item["file_id"] for item in summary["needs_attention"])
     print_notes(out, "Needs attention" + " (approve or retract only after a real run)" * has_commands, "red", notes)
+
+
+def conflict_notes(count: int) -> list[str]:
+    return [f"{counted(count, 'conflict')}: an id came with more than one profile. See identity_conflicts."] * bool(
+        count
+    )
 
 
 def erasure_notes(erased: list[dict[str, Any]]) -> list[str]:

@@ -58,7 +58,8 @@ ERASED = """
 """
 TOTALS = """
     select max(run_id) as run_id, (select count(*) from profiles) as profile_count,
-        (select count(feed_position) from raw.feeds) as feed_count
+        (select count(feed_position) from raw.feeds) as feed_count,
+        (select count(*) from identity_conflicts) as conflict_count
     from import_runs
 """
 DRY_RUN_TOTALS = """

@@ -6,6 +6,7 @@ from base64 import b64decode, b64encode
 from contextlib import suppress
 from pathlib import Path
 
+from firstparty.file_modes import replace_file
 from firstparty.release import RECORD, read_record
 from firstparty.upgrading.planning import ASIDE, Changes
 from firstparty.upgrading.shipped import Record, as_json, file_hash
@@ -30,6 +31,8 @@ def finish(folder: Path) -> Changes:
             changes.left_to_do.append(f"{name}{ASIDE}0 has what you changed while the upgrade was half done.")
         _remove(path) if new is None else _write(path, new)
         changes.files[name] = new
+    for parsed in folder.glob("target/**/partial_parse.msgpack"):  # dbt would keep unit tests that are gone
+        parsed.unlink()
     _write(folder / RECORD, as_json(pending["record"]))
     return changes
 
@@ -42,13 +45,8 @@ def _remove(path: Path) -> None:
 
 
 def _write(path: Path, content: bytes) -> None:
-    path = path.resolve()  # A link stays one.
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.new")
-    draft.write_bytes(content)
-    with suppress(FileNotFoundError):
-        shutil.copymode(path, draft)
-    draft.replace(path)
+    """A link stays one, and what is set aside has the mode of the file that it was in."""
+    replace_file(path.resolve(), content, like=path.with_name(path.name.partition(ASIDE)[0]))
 
 
 def _hash_of(path: Path) -> str | None:

@@ -1,12 +1,12 @@
 """Writes the warehouse anew after an erasure. DuckDB leaves changed and deleted rows in the blocks of its file."""
 
 import os
-import shutil
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from firstparty.errors import WarehouseError
+from firstparty.file_modes import copy_access
 from firstparty.warehouse.opening import file_of, quoted
 from firstparty.warehouse.scratch import scratch_folder
 
@@ -38,7 +38,7 @@ def compact(connection: DuckDBPyConnection) -> None:
             connection.execute(f"update {copy_name}.raw.erasures set is_compacted = true")
             # It stays attached, and so locked, until the old file is closed too.
             connection.execute(f"checkpoint {copy_name}")
-            shutil.copymode(warehouse, copy)
+            copy_access(warehouse, copy)
             os.replace(copy, warehouse)
     except (OSError, duckdb.Error, WarehouseError) as error:
         raise WarehouseError(

@@ -45,6 +45,8 @@ def connect(path: Path | str, say: Callable[[str], None] | None, **options: Any)
 def connect_to_read(path: Path, say: Callable[[str], None] | None) -> DuckDBPyConnection:
     connection = connect(path, say, read_only=True, config={"autoinstall_known_extensions": False})
     connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+    if limit := memory_limit():
+        connection.execute("set memory_limit = ?", [limit])
     return connection
 
 
@@ -67,6 +69,16 @@ def has_table(connection: DuckDBPyConnection, schema: str, name: str) -> bool:
         where table_catalog = current_database() and table_schema = ? and table_name = ?
     """
     return bool(connection.execute(query, [schema, name]).fetchall())
+
+
+def memory_limit() -> str | None:
+    if not (limit := os.environ.get("FIRSTPARTY_MEMORY_LIMIT")):
+        return None
+    try:
+        duckdb.connect(config={"memory_limit": limit}).close()
+    except duckdb.Error:
+        raise ConfigError([f"FIRSTPARTY_MEMORY_LIMIT: {limit!r} is not a size, such as 4GB"]) from None
+    return limit
 
 
 def wait_seconds() -> float:

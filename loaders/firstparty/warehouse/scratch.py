@@ -81,9 +81,16 @@ def copy_erased_ids(warehouse: Path, copy: Path, say: Callable[[str], None]) -> 
         return
     with connect_to_read(warehouse, say) as original:
         if has_table(original, "raw", "erased_ids"):
+            entries = original.table("raw.erased_ids")
+            # The copy has no decisions, by which an id that a line tied to someone is freed.
+            if has_table(original, "intermediate", "int_recorded_ids"):
+                entries = entries.filter(
+                    "file_id is null or key_hash in (select key_hash from intermediate.int_erased_ids)"
+                )
             with duckdb.connect(copy) as empty:
                 raw_format.migrate(empty)
-                empty.from_arrow(original.table("raw.erased_ids").to_arrow_table()).insert_into("raw.erased_ids")
+                empty.register("entries", entries.to_arrow_table())
+                empty.execute("insert into raw.erased_ids by name from entries")
 
 
 def keep_earlier_results(connection: DuckDBPyConnection) -> None:

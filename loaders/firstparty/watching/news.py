@@ -6,14 +6,14 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from firstparty.building import record
 from firstparty.config.feeds import Feed
 from firstparty.errors import FileError, SourceError
 from firstparty.landing.fetching import fetch_entry
 from firstparty.landing.finding import FoundFile
-from firstparty.landing.known import KnownFiles
+from firstparty.landing.known import KnownFiles, Row
 from firstparty.landing.links import joint_hash
 from firstparty.landing.readiness import Readiness
+from firstparty.landing.unfinished import UNFINISHED
 from firstparty.sources.base import UNSTAMPED
 from firstparty.sources.source import opened
 from firstparty.warehouse.opening import has_table
@@ -35,13 +35,6 @@ class Memory:
 
     touched: dict[str, str] = field(default_factory=dict)  # a new stamp with the old content
     circumstances: dict[str, list[str]] = field(default_factory=dict)  # all else that decides whether it fails
-
-
-def is_behind(connection: DuckDBPyConnection) -> bool:
-    """Whether a build has something to do, even without a new file."""
-    query = "select max_by(status, run_id) <> 'completed' from raw.runs"
-    has_run = has_table(connection, "raw", "runs")
-    return has_run and bool(connection.execute(query).fetchall()[0][0] or record.behind(connection))
 
 
 def unfinished_feeds(connection: DuckDBPyConnection) -> set[str]:
@@ -78,6 +71,7 @@ class Lookout(KnownFiles):
             eased = self._in_new_circumstances(ready)
             new = next((file for file in ready if self._is_new(file, file.uri in eased, warehouse)), None)
         waiting = {obstacle.reason for _, obstacle in unsettled if obstacle and obstacle.status == "waiting"}
+        waiting |= {UNFINISHED for file in ready if (row := self.row_of(file)) and row.reason == UNFINISHED}
         news.remarks += [f"Files wait ({reason})." for reason in sorted(waiting)]
         news.reason_to_run = f"{new.name} is new" if new else None
         return news
@@ -93,17 +87,22 @@ class Lookout(KnownFiles):
     def _is_new(self, file: FoundFile, has_new_circumstances: bool, warehouse: Path) -> bool:
         row, history = self.row_of(file), self.history(file)
         last = history.unlanded or history.retracted or history.landed
-        if last is None or last.status == "waiting" or (last.status == "failed" and has_new_circumstances):
+        if last is None or (has_new_circumstances if _was_refused(last) else last.status == "waiting"):
             return True
         if last.reason == "unreadable" and (row or file.stamp.startswith(UNSTAMPED)):
             return _content_hash(file, warehouse) is not None
         if row or self.memory.touched.get(file.uri) == file.stamp:
-            return row is not None and row.status != "failed"
+            return row is not None and not _was_refused(row)
         is_comparable = last.content_hash and (file.entry.size or 0) <= MAX_COMPARED_BYTES
         if not is_comparable or _content_hash(file, warehouse) != last.content_hash:
             return True
         self.memory.touched[file.uri] = file.stamp
         return False
+
+
+def _was_refused(row: Row) -> bool:
+    """Whether its content kept it from landing, and would again."""
+    return row.status == "failed" or row.reason == UNFINISHED
 
 
 def _content_hash(file: FoundFile, warehouse: Path) -> str | None:

@@ -4,6 +4,7 @@
     create or replace macro try_element_at(items, place) as items[place];
     create or replace macro array_join(items, separator) as array_to_string(items, separator);
     create or replace macro json_object_keys(document) as json_keys(document);
+    create or replace macro startswith(text, start) as starts_with(text, start);
     create or replace macro size(items) as len(items);
 {%- endmacro %}
 
@@ -67,6 +68,10 @@
 
 {% macro lower(text) -%}
     {{ function_call('lower', [text]) }}
+{%- endmacro %}
+
+{% macro nfc_normalize(text) -%}
+    {{ function_call('nfc_normalize', [text]) }}
 {%- endmacro %}
 
 {# In bytes. #}

@@ -1,6 +1,8 @@
 {#
     A table of the scalars and empty arrays in `objects(content_key, object)`: content_key, leaf_position,
-    path ('lines.price'), places (see macros/core/fields.sql), json_type, text.
+    path ('lines.price'), places (see macros/core/fields.sql), json_type, text, repetition.
+    Below a key that its object had before, in any letter case, `repetition` tells whether with the 'same' value or an
+    'other'.
 #}
 {% macro json_leaves(objects) -%}
     {{ return(adapter.dispatch('json_leaves', 'firstparty')(objects)) }}
@@ -13,9 +15,10 @@
 #}
 {% macro default__json_leaves(objects) -%}
     (
-        with recursive nodes (content_key, steps, places, names, node) as (
+        with recursive nodes (content_key, steps, places, names, repetition, node) as (
             select
                 content_key, cast([] as bigint[]), cast([] as integer[]), cast([] as varchar[]),
+                cast(null as varchar),
                 cast(ltrim(object, ' ' || chr(9)) as varchar)
             from {{ objects }}
             union all
@@ -28,15 +31,25 @@
                     else places
                 end,
                 case when name is null then names else list_append(names, trim(name)) end,
+                coalesce(repetition, child_repetition),
                 cast(child as varchar)
             from (
                 select
-                    content_key, steps, places, names,
+                    content_key, steps, places, names, repetition,
+                    unnest(case when list_unique(fields) < len(fields) then [
+                        case
+                            when list_position(fields, fields[at_key]) = at_key then null
+                            when children[list_position(fields, fields[at_key])] = children[at_key] then 'same'
+                            else 'other'
+                        end
+                        for at_key in generate_series(1, len(fields))
+                    ] end) as child_repetition,
                     unnest(keys) as name, unnest(children) as child, generate_subscripts(children, 1) as step
                 from (
                     select
                         *,
                         case when starts_with(node, '{') then json_keys(node) end as keys,
+                        [lower(trim({{ field_name('one_key') }})) for one_key in keys] as fields,
                         case when starts_with(node, '{') then node -> '$.*' else node -> '$[*]' end as children
                     from nodes
                     where starts_with(node, '{') or starts_with(node, '[')
@@ -53,7 +66,8 @@
                 when json_type(node) in ('BIGINT', 'UBIGINT', 'DOUBLE') then 'number'
                 else lower(json_type(node))
             end as json_type,
-            case when node <> '[]' then node ->> '$' end as text
+            case when node <> '[]' then node ->> '$' end as text,
+            repetition
         from nodes
         where node = '[]' or not (starts_with(node, '{') or starts_with(node, '['))
     )

@@ -11,6 +11,15 @@
     [{{ result }} for {{ item }} in {{ list }}{{ ' if ' ~ where if where }}]
 {%- endmacro %}
 
+{# What is left when `next`, an expression of so_far and item, has been applied to each item, from `first` on. #}
+{% macro fold(list, first, next) -%}
+    {{ return(adapter.dispatch('fold', 'firstparty')(list, first, next)) }}
+{%- endmacro %}
+
+{% macro default__fold(list, first, next) -%}
+    list_reduce({{ list }}, lambda so_far, item: {{ next }}, {{ first }})
+{%- endmacro %}
+
 {# A list of its arguments. #}
 {% macro list_of() -%}
     {{ return(adapter.dispatch('list_of', 'firstparty')(varargs)) }}

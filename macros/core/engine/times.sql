@@ -1,13 +1,4 @@
-{# Text read under the first of some strptime formats that it fits, as 2021-01-21T14:25:00.000. Else null. #}
-{% macro strptime_text(text, formats) -%}
-    {{ return(adapter.dispatch('strptime_text', 'firstparty')(text, formats)) }}
-{%- endmacro %}
-
-{% macro default__strptime_text(text, formats) -%}
-    strftime(try_strptime({{ text }}, [{% for format in formats %}{{ literal(format) }}, {% endfor %}]), '%Y-%m-%dT%H:%M:%S.%g')
-{%- endmacro %}
-
-{# full_iso_text() without an offset as a timestamp, or null. 24:00:00 is the next midnight. #}
+{# ISO text without an offset as a timestamp, or null. 24:00:00 is the next midnight. #}
 {% macro local_timestamp(iso_text) -%}
     {{ return(adapter.dispatch('local_timestamp', 'firstparty')(iso_text)) }}
 {%- endmacro %}
@@ -17,7 +8,7 @@
 {%- endmacro %}
 
 {#
-    The UTC time of full_iso_text(). Without an offset, the text is a time in the given zone.
+    The UTC time of ISO text. Without an offset, the text is a time in the given zone.
     Where clocks go back it is the later of the two, and in the hour that they skip it is read as before the change.
 #}
 {% macro utc_timestamp(iso_text, timezone) -%}
@@ -30,6 +21,24 @@
         when {{ timezone }} = 'UTC' then try_cast({{ iso_text }} as timestamp)
         else timezone('UTC', timezone({{ timezone }}, try_cast({{ iso_text }} as timestamp)))
     end
+{%- endmacro %}
+
+{# What the clocks of a zone show at a UTC time. #}
+{% macro clock_time(utc_time, timezone) -%}
+    {{ return(adapter.dispatch('clock_time', 'firstparty')(utc_time, timezone)) }}
+{%- endmacro %}
+
+{% macro default__clock_time(utc_time, timezone) -%}
+    timezone({{ timezone }}, timezone('UTC', {{ utc_time }}))
+{%- endmacro %}
+
+{# The seconds are a decimal, of which six places count. #}
+{% macro plus_seconds(time, seconds) -%}
+    {{ return(adapter.dispatch('plus_seconds', 'firstparty')(time, 'cast(' ~ seconds ~ ' as decimal(18, 6))')) }}
+{%- endmacro %}
+
+{% macro default__plus_seconds(time, seconds) -%}
+    ({{ time }} + to_microseconds(cast(cast({{ seconds }} as decimal(28, 6)) * 1000000 as bigint)))
 {%- endmacro %}
 
 {% macro seconds_between(earlier, later) -%}

@@ -4,10 +4,7 @@
 #}
 {% macro apply_erasures() -%}
     {% if execute %}
-        insert into raw.erased_ids
-        select landing.run_id, ids.key_hash, ids.text_hash, ids.is_owned
-        from {{ ref('int_erased_ids') }} as ids cross join staging.landing
-        where ids.is_new;
+        {{ record_ids() if run_query('select 1 from ' ~ ref('int_erased_ids') ~ ' limit 1') | length }}
         {% if run_query('select 1 from ' ~ this ~ ' limit 1') | length %}
             {{ record_erasures() }}
             {{ erase_from_stored_work() }}
@@ -30,11 +27,13 @@
     where erasures.cause is not null
     group by all;
 
-    {#- A blanked line must not bring back the members or the version of an order that it replaced. #}
+    {#- A blanked line must not bring back the members or the version of an order that it replaced.
+        With its time, an order's id also tells its later lines that name nobody. #}
     insert into raw.erased_names
-    select distinct file_id, {{ erased_hash('name') }}
+    select distinct
+        file_id, unnest(list_distinct([{{ erased_hash('name') }}, {{ timed_order_hash('name', 'ordered_at') }}]))
     from (
-        select parts.file_id, unnest(case feeds.kind
+        select parts.file_id, {{ value_of('contents.fields', 'ordered_at') }} as ordered_at, unnest(case feeds.kind
             when 'segments' then {{ segments_of('contents.fields', 'feeds.segment') }}
             when 'orders' then {{ values_of('contents.fields', 'order_id') }}
         end) as name
@@ -46,10 +45,26 @@
         where erasures.is_blanked and records.is_accepted
     );
 
-    insert into raw.erased_ids
-    select distinct landing.run_id, key_hash, key_hash, true
-    from (select unnest(key_hashes) as key_hash from {{ ref('int_erased_rows') }}) cross join staging.landing
-    where key_hash not in (select key_hash from raw.erased_ids);
+    {#- Nor may it make an address mailable that it denied, and that another person keeps. #}
+    insert into raw.erased_names
+    select distinct max_by(file_id, place), {{ erased_hash('key_hash', 'entry.field') }}
+    from (
+        select
+            parts.file_id, ids.key_hash,
+            coalesce(contents.rescued_fields, contents.fields) as answers,
+            ({{ value_of('answers', 'changed_at') }}, ids.apply_order) as place,
+            unnest(answers) as entry
+        from {{ this }} as erasures
+        inner join {{ ref('int_id_hashes') }} as ids using (record_id)
+        anti join {{ ref('int_erased_ids') }} using (key_hash)
+        inner join staging.stg_id_types as id_types on ids.id_type = id_types.id_type
+        inner join {{ this.schema }}.int_contents as contents using (content_key)
+        inner join staging.stg_parts as parts on ids.part_id = parts.part_id
+        where erasures.is_blanked and ids.kind = 'consent' and ids.is_standing and id_types.cleaned_as is not null
+    )
+    where entry.value in ('true', 'false')
+    group by key_hash, entry.field
+    having max_by(entry.value, place) = 'false';
 {%- endmacro %}
 
 

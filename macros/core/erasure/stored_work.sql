@@ -23,7 +23,7 @@
     ),
 
     erased_ids as (
-        select record_id, list(id_position) as positions
+        select record_id, list(id_position) as positions, list(id_value) as id_values
         from {{ ref('int_id_hashes') }} semi join {{ ref('int_erased_ids') }} using (key_hash)
         group by record_id
     )
@@ -34,10 +34,19 @@
             list_contains(coalesce(erased_ids.positions, []), position)
             or list_contains([lower(text) for text in texts], lower(id.id_value))
         )) as ids,
+        nullif([
+            id for id in contents.respelled_ids
+            if not list_contains(coalesce(erased_ids.id_values, []), id.id_value)
+                and not list_has_any([lower(text) for text in texts], [lower(id.id_value), lower(id.delivered_value)])
+        ], []) as respelled_ids,
         [
             struct_update(entry, value := case when entry.value is not null then {{ without_texts('entry.value', 'texts') }} end)
             for entry in contents.fields if entry.places is null or not has_lost_a_row
         ] as fields,
+        [
+            struct_update(entry, value := {{ without_texts('entry.value', 'texts') }})
+            for entry in contents.rescued_fields
+        ] as rescued_fields,
         [
             struct_update(problem, message := {{ without_texts('problem.message', 'texts') }})
             for problem in contents.problems

@@ -10,6 +10,12 @@
 {%- endmacro %}
 
 
+{# What raw.erased_names keeps of an order with its time. Null without one. #}
+{% macro timed_order_hash(order_id, ordered_at) -%}
+    case when {{ ordered_at }} is not null then {{ erased_hash(order_id, ordered_at) }} end
+{%- endmacro %}
+
+
 {# An email address, or letters and digits with what joins them in an id: PERSON-1, 12.5. JSON's \n is no letter. #}
 {% macro word_pattern() -%}
     {%- set piece = '[\\pL\\pN_+-]+' -%}
@@ -52,14 +58,20 @@
 {%- endmacro %}
 
 
-{# The text with the mark in the place of each of these words and cells. #}
+{# The text with the mark in the place of each of these cells, the longest first, and then of each of these words. #}
 {% macro without_texts(text, texts) -%}
-    list_reduce(
-        [cell for cell in {{ texts }} if not {{ is_shaped('cell', literal(word_pattern())) }}],
-        lambda so_far, cell: replace(so_far, cell, {{ erased_mark() }}),
-        array_to_string([
-            case when list_contains({{ texts }}, piece) then {{ erased_mark() }} else piece end
-            for piece in {{ regex_captures(text, '(?s)(' ~ word_pattern() ~ '|.)') }}
-        ], '')
-    )
+    {%- set without_cells -%}
+        list_reduce(
+            [longest.cell for longest in list_reverse_sort([
+                {'size': length(cell), 'cell': cell}
+                for cell in {{ texts }} if not {{ is_shaped('cell', literal(word_pattern())) }}
+            ])],
+            lambda so_far, cell: replace(so_far, cell, {{ erased_mark() }}),
+            {{ text }}
+        )
+    {%- endset -%}
+    array_to_string([
+        case when list_contains({{ texts }}, piece) then {{ erased_mark() }} else piece end
+        for piece in {{ regex_captures(without_cells, '(?s)(' ~ word_pattern() ~ '|.)') }}
+    ], '')
 {%- endmacro %}

@@ -1,6 +1,6 @@
 models:
   - name: int_parsed_records
-    description: One row per pending line of a feed with links or a processor.
+    description: One row per pending line of a feed of orders, or with links, a processor or a rule on where lines stand.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
   - name: int_link_keys
@@ -27,8 +27,12 @@ models:
     description: One row per row of int_feed_records, as its processor leaves it.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
+  - name: int_order_cells
+    description: One row per pending line of an `orders` feed, with the fields that other rows of its order may inherit.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
+
   - name: int_assembled_records
-    description: One row per pending record of a feed with links or a processor, with the key of what it now holds.
+    description: One row per pending record that is more than its own line, with the key of what it now holds.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
   - name: int_new_contents

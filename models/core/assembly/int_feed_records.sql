@@ -1,4 +1,4 @@
--- One row per pending line of a main file of a feed with links or a processor, with the fields of its linked rows.
+-- One row per line of a main file in int_parsed_records, with the fields of its linked rows, and where it stands.
 -- This is what the macro feed_records shows a processor.
 
 with linked as (
@@ -15,6 +15,8 @@ select
     lines.record_id,
     lines.part_id,
     lines.line_number,
+    files.source_file,
+    files.delivery_date,
     lines.feed,
     lines.context_key,
     lines.caret_id,

@@ -19,14 +19,20 @@ next_links as (
     left join {{ ref('stg_linked_parts') }} as linked on roles.file_id = linked.file_id and links.link = linked.link
 ),
 
-wanted as (
+parent_keys as (
     select
         parents.record_id as parent_id,
         next_links.link,
         next_links.copy_id,
-        explode({{ link_keys('parents.fields', 'next_links.parent_fields') }}) as link_key
+        next_links.parent_fields,
+        {{ key_entries('parents.fields', 'next_links.parent_fields') }} as entries
     from {{ ref('int_parsed_records') }} as parents
     inner join next_links on parents.part_id = next_links.part_id
+),
+
+wanted as (
+    select parent_id, link, copy_id, explode({{ link_keys('entries', 'parent_fields') }}) as link_key
+    from parent_keys
 )
 
 select

@@ -1,7 +1,7 @@
 models:
   - name: int_consent_lines
-    description: One row per answer in a consent line, once without a device and once for each that it names.
-    data_tests: [{one_row_per: {arguments: {columns: [record_id, purpose, device_id]}}}]
+    description: One row per answer in a consent line, and profile, device or address for which it speaks.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id, purpose, device_id, address_key]}}}]
 
   - name: int_dated_records
     description: One row per accepted, imported line of a feed with `retention_days`, with its times.
@@ -10,6 +10,14 @@ models:
   - name: int_opted_out_devices
     description: One row per device that denies a purpose which some feed requires.
     data_tests: [{one_row_per: {arguments: {columns: [device_id]}}}]
+
+  - name: int_consent_records
+    description: One row per answer in an imported consent line, with its profile, if any.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id, purpose]}}}]
+
+  - name: int_purposes
+    description: One row per purpose that a consent line has answered, with its one spelling.
+    data_tests: [{one_row_per: {arguments: {columns: [purpose]}}}]
 
 unit_tests:
   - name: device_opts_out_only_of_a_purpose_that_a_feed_requires

@@ -62,6 +62,7 @@ unit_tests:
       - *no_parts
       - {input: ref('int_part_summaries'), rows: []}
       - {input: ref('int_records'), rows: []}
+      - {input: ref('int_id_columns'), rows: []}
       - {input: ref('int_feed_plans'), rows: [{feed: crm}]}
       - input: ref('int_file_versions')
         rows:

@@ -3,8 +3,14 @@
 
 {{ config(materialized='view') }}
 
-with rejects as (
-    select file_id, sum(lines_rejected) as lines_rejected, sum(lines_erased) as lines_erased
+with outcomes as (
+    select
+        file_id,
+        sum(lines_accepted) as lines_accepted,
+        sum(lines_rejected) as lines_rejected,
+        sum(lines_erased) as lines_erased,
+        bool_or(cardinality({{ each('entry in fields', where="lower(entry.name) <> 'changed_at'") }}) > 0)
+            as has_purpose
     from {{ ref('int_part_summaries') }}
     group by file_id
 ),
@@ -12,12 +18,14 @@ with rejects as (
 standing_files as (
     select
         files.*,
-        rejects.lines_rejected,
-        rejects.lines_erased,
-        lag(files.source_file) over (partition by files.feed, files.content_hash order by files.apply_position)
-            as earlier_copy
+        outcomes.lines_rejected,
+        outcomes.lines_erased,
+        outcomes.lines_accepted > 0 and outcomes.has_purpose is not true as lacks_purpose,
+        id_columns.best_id_field,
+        id_columns.has_best_id
     from {{ ref('int_file_versions') }} as files
-    left join rejects on files.file_id = rejects.file_id
+    left join outcomes on files.file_id = outcomes.file_id
+    left join {{ ref('int_id_columns') }} as id_columns on files.file_id = id_columns.file_id
     where files.is_standing
 ),
 
@@ -27,10 +35,17 @@ deliveries as (
         feed,
         min(apply_position) as apply_position,
         min(source_file) filter (where folder_date is null) as undated_name,
+        min(sortable_name) filter (where folder_date is null) as sortable_name,
         sum(lines_read) as lines_read,
         sum(lines_erased) as lines_erased,
         coalesce(sum(lines_rejected) filter (where not is_approved), 0) as lines_rejected,
-        min(earlier_copy) filter (where lines_read > 0 and not is_approved) as repeated_file,
+        min(source_file) filter (where lacks_purpose and not is_approved) as file_without_purpose,
+        min(source_file) filter (where not has_best_id and not is_approved) as file_without_best_id,
+        bool_and(has_best_id) as has_best_id,
+        min(best_id_field) as best_id_field,
+        bool_or(is_changed) as is_changed,
+        bool_or(is_single_file) as is_single_file,
+        min(whole_file_id) as whole_file_id,
         -- A late part only adds to what was approved. A new version of a part may take away from it.
         bool_or(is_approved) and bool_and(is_approved or not is_replacement) as is_approved
     from standing_files
@@ -42,8 +57,10 @@ missing_files as (
     select
         delivery_id,
         min(source_file) filter (where landing_status = 'failed' and not is_approved) as failed_file,
-        min(source_file) filter (where reason in ('file_limit', 'no_marker', 'missing_link', 'interrupted'))
-            as waiting_file
+        min(source_file) filter (where reason in ('late_folder', 'too_old') and not is_approved) as skipped_file,
+        min(source_file) filter (
+            where reason in ('file_limit', 'no_marker', 'missing_link', 'interrupted', 'unfinished')
+        ) as waiting_file
     from {{ ref('int_file_versions') }}
     where first_landing_position is null and not is_retracted
     group by delivery_id
@@ -61,16 +78,25 @@ snapshot_users as (
 
 select
     deliveries.*,
-    feeds.kind, feeds.mode, feeds.file_order, feeds.has_sum, feeds.max_rejected_share, feeds.max_shrink_share,
+    feeds.kind, feeds.mode, feeds.file_order, feeds.changed_files, feeds.has_sum, feeds.split_orders,
+    feeds.max_rejected_share, feeds.max_shrink_share,
     {{ float_text('feeds.max_rejected_share') }} as max_rejected_share_text,
     {{ float_text('feeds.max_shrink_share') }} as max_shrink_share_text,
     missing_files.failed_file,
+    missing_files.skipped_file,
     missing_files.waiting_file,
     coalesce(snapshot_users.user_count, 0) as user_count,
-    max(deliveries.undated_name) over (
-        partition by deliveries.feed order by deliveries.apply_position rows between unbounded preceding and 1 preceding
-    ) as highest_earlier_name
+    max_by(deliveries.undated_name, deliveries.sortable_name) over earlier as highest_earlier_name,
+    deliveries.sortable_name < max(deliveries.sortable_name) over earlier as sorts_before_earlier,
+    -- Any other changed file either has the name of the delivery before it, or is held.
+    coalesce(deliveries.undated_name = max_by(deliveries.undated_name, case
+        when not deliveries.is_changed or deliveries.is_approved or deliveries.is_single_file
+            then deliveries.apply_position
+    end) over earlier, false) as has_latest_name
 from deliveries
 inner join {{ ref('int_feed_plans') }} as feeds on deliveries.feed = feeds.feed
 left join missing_files on deliveries.delivery_id = missing_files.delivery_id
 left join snapshot_users on deliveries.delivery_id = snapshot_users.delivery_id
+window earlier as (
+    partition by deliveries.feed order by deliveries.apply_position rows between unbounded preceding and 1 preceding
+)

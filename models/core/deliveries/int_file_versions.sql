@@ -40,6 +40,17 @@ select
     coalesce(landing_position > min(landing_position) over place, false) as is_replacement,
     -- Its lines count, unless its delivery is held.
     coalesce(landing_position = max(landing_position) over place, false) as is_standing,
-    min(landing_position) over place as first_landing_position
+    min(landing_position) over place as first_landing_position,
+    -- It came under a landed name when no setting said what that means, and an earlier version still stands.
+    -- Once lines were approved in its place, their corrections are no such change.
+    coalesce(
+        bool_or(landed_as_change) over place
+        and not bool_or(is_approved and lines_read > 0) over place
+        and place_id
+        > min(case when landing_position is not null then place_id end) over (partition by first_version_id),
+        false
+    ) as is_changed,
+    -- Shared by a version that broke off inside a line and those that go on from there.
+    min(coalesce(completes_place_id, place_id)) over place as whole_file_id
 from files
 window place as (partition by place_id)

@@ -1,18 +1,24 @@
 -- One row per text file of an imported delivery, numbered in the order of applying and of landing.
+-- A held consent delivery that still denies is here too, with is_held.
 
-with holds as (
-    select delivery_id from {{ ref('delivery_holds') }}
-    where reason is not null
-    union all
+with other_holds as (
     select delivery_id from {{ ref('shrunk_snapshots') }}
+    union all
+    select delivery_id from {{ ref('clashing_deliveries') }}
+    union all
+    select delivery_id from {{ ref('reversed_purposes') }}
 ),
 
 files as (
     select
-        *,
-        min(apply_position) over (partition by delivery_id) as delivery_position
-    from {{ ref('int_file_versions') }}
-    where is_standing and delivery_id not in (select holds.delivery_id from holds)
+        files.*,
+        holds.reason is not null as is_held,
+        min(files.apply_position) over (partition by files.delivery_id) as delivery_position
+    from {{ ref('int_file_versions') }} as files
+    inner join {{ ref('delivery_holds') }} as holds on files.delivery_id = holds.delivery_id
+    where
+        files.is_standing and (holds.reason is null or holds.still_denies)
+        and files.delivery_id not in (select other_holds.delivery_id from other_holds)
 ),
 
 numbered_files as (
@@ -33,10 +39,16 @@ select
     files.delivered_at,
     files.delivery_position,
     files.deliveries_ago,
+    files.is_held,
     feeds.kind,
     feeds.mode,
     feeds.creates_profiles,
     feeds.merges_shared_ids,
+    -- Shared by the parts whose rows make one version of an order.
+    case
+        when feeds.split_orders = 'join' then min(parts.part_id) over (partition by files.delivery_id)
+        else parts.part_id
+    end as batch_id,
     row_number() over (order by files.apply_position, parts.part_id) as apply_position,
     row_number() over (order by files.first_landing_position, parts.part_id) as landing_position
 from numbered_files as files

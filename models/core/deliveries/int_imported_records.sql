@@ -5,6 +5,7 @@
 select
     records.record_id, records.part_id, records.line_number, records.is_accepted,
     records.user_key, records.content_key, records.meaning_key, records.needs_folding,
+    records.is_deleted, records.updated_at,
     parts.feed, parts.kind, parts.mode, parts.creates_profiles, parts.deliveries_ago,
     {{ line_order('parts.apply_position', 'records.line_number') }} as apply_order
 from {{ ref('int_records') }} as records

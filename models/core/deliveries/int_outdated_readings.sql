@@ -11,10 +11,12 @@ with latest_versions as (
 ),
 
 settings as (
-    -- Files that landed in an older format have no linked_files.
+    -- A file may lack these two: one is left out where it is 0, and older formats did not have the other.
     select
         *,
-        explode(array_distinct(array_append(json_object_keys(read_settings), 'linked_files'))) as setting
+        explode(array_distinct(
+            array_append(array_append(json_object_keys(read_settings), 'skip_last_lines'), 'linked_files')
+        )) as setting
     from latest_versions
     where not is_retracted
 )

@@ -3,6 +3,16 @@ models:
     description: One row per id of a person in any line that has been read, with its hashes. Empty until someone is erased.
     data_tests: [{one_row_per: {arguments: {columns: [record_id, id_position]}}}]
 
+  - name: int_recorded_ids
+    description: One row per entry of `raw.erased_ids` that counts, and per id that is erased under a former spelling.
+    data_tests:
+      - one_row_per:
+          arguments: {columns: [key_hash, text_hash, has_owner, id_type, person_hash, tied_to_hash, file_id]}
+
+  - name: int_erased_joins
+    description: One row per id and best id beside it that matching across systems would join to an erased person.
+    data_tests: [{one_row_per: {arguments: {columns: [key_hash, linked_hash]}}}]
+
   - name: int_erased_ids
     description: One row per id of an erased person, on record or tied to them by a line.
     data_tests: [{one_row_per: {arguments: {columns: [key_hash]}}}]
@@ -18,6 +28,10 @@ models:
   - name: int_id_mentions
     description: One row per landed line and text in it that is an erased id. Empty once int_erasures is built.
     data_tests: [{one_row_per: {arguments: {columns: [record_id, text]}}}]
+
+  - name: int_erased_order_lines
+    description: One row per line without a person's id of an order that is an erased person's alone.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
   - name: int_erased_lines
     description: One row per line that is an erased person's, or is taken to be.
@@ -36,5 +50,5 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [key_hash, linked_hash]}}}]
 
   - name: int_link_ids
-    description: One row per key of a pending linked row that is an id, with its hash.
+    description: One row per key of a pending linked row that is an id, and hash that it may be erased under.
     data_tests: [{one_row_per: {arguments: {columns: [feed, link, link_key, id_hash]}}}]

@@ -6,16 +6,34 @@ with links as (
     select linked_hash, key_hash from {{ ref('int_erased_links') }}
 ),
 
+-- The types of which a person cannot have another id.
+taken_types as (
+    select erased.person_hash, erased.id_type
+    from {{ ref('int_erased_ids') }} as erased
+    inner join {{ ref('stg_id_types') }} as id_types on erased.id_type = id_types.id_type
+    where not id_types.allows_several
+    group by erased.person_hash, erased.id_type
+),
+
 lines as (
     select
         ids.record_id,
-        min(ids.id_position) as erased_position,
-        list(erased.text_hash) as text_hashes,
+        min(ids.id_position) filter (where not ids.is_unlinked) as erased_position,
+        min_by(ids.key_hash, ids.id_position) as key_hash,
+        flatten(list(ids.text_hashes)) as text_hashes,
+        list_distinct(list(ids.delivered_value)) as delivered_values,
         -- Matching joins the line's best id to this one, or might once the line is accepted and stands.
-        bool_or(links.key_hash is not null or ids.merges_shared_ids or not erased.is_owned) as joins_new_ids
+        bool_or(
+            links.key_hash is not null or ids.merges_shared_ids or not erased.is_owned
+            or (
+                ids.joins_profiles and not (ids.adds_ids and ids.is_standing)
+                and not erased.is_shared and erased.person_hash is not null and taken_types.id_type is null
+            )
+        ) filter (where not ids.is_unlinked) as joins_new_ids
     from {{ ref('int_id_hashes') }} as ids
     inner join {{ ref('int_erased_ids') }} as erased on ids.key_hash = erased.key_hash
     left join links on ids.key_hash = links.key_hash and ids.user_hash = links.linked_hash
+    left join taken_types on erased.person_hash = taken_types.person_hash and ids.user_type = taken_types.id_type
     group by ids.record_id
 ),
 
@@ -23,7 +41,8 @@ known_ids as (
     select ids.key_hash
     from {{ ref('int_id_hashes') }} as ids
     left join lines on ids.record_id = lines.record_id
-    where ids.may_add_ids and (lines.record_id is null or (lines.erased_position > 1 and not lines.joins_new_ids))
+    where
+        ids.may_add_ids and (lines.erased_position is null or (lines.erased_position > 1 and not lines.joins_new_ids))
 ),
 
 -- A line is another's if a better id in it is that of a known person.
@@ -34,5 +53,11 @@ lines_of_others as (
     semi join known_ids on ids.key_hash = known_ids.key_hash
 )
 
-select record_id, text_hashes, record_id not in (select others.record_id from lines_of_others as others) as is_own
+select
+    record_id,
+    key_hash,
+    text_hashes,
+    delivered_values,
+    erased_position is not null
+    and record_id not in (select others.record_id from lines_of_others as others) as is_own
 from lines

@@ -8,6 +8,10 @@ with causes as (
 
     union all
 
+    select record_id, 'own_line' as cause from {{ ref('int_erased_order_lines') }}
+
+    union all
+
     select record_id, 'unreadable_line' as cause from {{ ref('int_id_mentions') }}
     where standing in ('malformed', 'unowned')
 

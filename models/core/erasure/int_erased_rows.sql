@@ -13,7 +13,10 @@ uses as (
 
 -- A row stays if another person's line uses it too.
 used_rows as (
-    select row_id, bool_and(record_id in (select lines.record_id from {{ ref('int_erased_lines') }} as lines)) as is_own
+    select
+        row_id,
+        min(record_id) as used_by,
+        bool_and(record_id in (select lines.record_id from {{ ref('int_erased_lines') }} as lines)) as is_own
     from uses
     semi join personal_parts on {{ part_of('uses.row_id') }} = personal_parts.part_id
     group by row_id
@@ -22,11 +25,19 @@ used_rows as (
 keyed_rows as (
     select
         row_keys.row_id,
+        used_rows.used_by,
         used_rows.is_own,
         case
             when not personal_parts.is_paired
                 then {{ erased_hash('row_keys.feed', 'row_keys.link', 'row_keys.link_key') }}
         end as key_hash,
+        case
+            when not personal_parts.is_paired and {{ has_old_erasures() }}
+                then [
+                    {{ erased_hash('row_keys.feed', 'row_keys.link', 'spelling') }}
+                    for spelling in {{ usual_spellings('row_keys.link_key') }}
+                ]
+        end as former_hashes,
         ids.id_hash
     from {{ ref('int_link_keys') }} as row_keys
     inner join personal_parts on {{ part_of('row_keys.row_id') }} = personal_parts.part_id
@@ -36,26 +47,45 @@ keyed_rows as (
     where row_keys.link_key is not null
 ),
 
-erased_hashes as (
+erased as (
     select key_hash from {{ ref('int_erased_ids') }}
-    union all
+),
+
+-- A row that no line uses is known by its key: the person's id, or the key of one of their rows.
+own_keys as (
     select key_hash from keyed_rows
     where is_own
 ),
 
+known_hashes as (
+    select row_id, unnest(list_append(former_hashes, key_hash)) as key_hash from keyed_rows
+    where is_own is null
+),
+
 erased_rows as (
-    select row_id, null as key_hash from used_rows
+    select row_id, used_by, null as key_hash, null as id_hash from used_rows
     where is_own
 
     union all
 
-    -- A row that no line uses is known by its key: the person's id, or the key of one of their rows.
-    select row_id, key_hash from keyed_rows
-    where
-        is_own is not false
-        and (is_own or key_hash in (select * from erased_hashes) or id_hash in (select * from erased_hashes))
+    select row_id, used_by, key_hash, null as id_hash from keyed_rows
+    where is_own
+
+    union all
+
+    select row_id, used_by, key_hash, id_hash from keyed_rows
+    where is_own is null and id_hash in (select erased.key_hash from erased)
+
+    union all
+
+    select row_id, null as used_by, null as key_hash, null as id_hash from known_hashes
+    where key_hash in (select erased.key_hash from erased) or key_hash in (select own_keys.key_hash from own_keys)
 )
 
-select row_id as record_id, list_distinct(list(key_hash)) as key_hashes
+select
+    row_id as record_id,
+    min(used_by) as used_by,
+    min(id_hash) as id_hash,
+    list_distinct(list(key_hash)) as key_hashes
 from erased_rows
 group by row_id

@@ -1,6 +1,7 @@
 -- One row per landed line that this build blanks, or takes an id out of. Building it does so: see macros/core/erasure/.
 -- depends_on: {{ ref('int_erased_ids') }}
 -- depends_on: {{ ref('int_id_hashes') }}
+-- depends_on: {{ ref('int_recorded_ids') }}
 
 {{ config(post_hook='{{ apply_erasures() }}') }}
 

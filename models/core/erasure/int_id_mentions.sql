@@ -6,6 +6,7 @@ with lines as (
         suspects.record_id,
         suspects.line,
         id_lines.text_hashes,
+        id_lines.delivered_values,
         if(id_lines.record_id is null or suspects.is_malformed, suspects.standing, 'has_the_id') as standing
     from {{ ref('int_suspect_lines') }} as suspects
     left join {{ ref('int_erased_id_lines') }} as id_lines on suspects.record_id = id_lines.record_id
@@ -37,14 +38,51 @@ candidates as (
 ),
 
 spellings as (
-    select *, unnest([plain_text, case when contains(plain_text, '@') then sha256(plain_text) end]) as spelling
+    select
+        *,
+        unnest(list_distinct([
+            plain_text,
+            case when contains(plain_text, '@') then sha256(plain_text) end,
+            {{ plain_id('plain_text') }},
+            case
+                when plain_text like '+%' or plain_text like '00%'
+                    then regexp_replace({{ regex_remove('plain_text', '\\(0\\)|[\\s./()-]') }}, '^00', '+')
+            end
+        ])) as spelling
     from candidates
+),
+
+erased as (
+    select unnest(text_hashes) as text_hash from {{ ref('int_erased_ids') }}
+),
+
+found as (
+    select spellings.record_id, spellings.standing, spellings.text
+    from spellings
+    semi join erased on {{ erased_hash('spellings.spelling') }} = erased.text_hash
+    group by spellings.record_id, spellings.standing, spellings.text
+    -- Where a short id stands twice in another's line, nothing tells which of the two is the id.
+    having
+        spellings.standing = 'malformed' or {{ is_distinctive('spellings.text') }}
+        or count(*) = count(distinct spellings.spelling)
+),
+
+-- An id such as ="007" is neither a word nor a cell, and CSV and JSON each write its quotes in their own way.
+delivered as (
+    select
+        record_id,
+        standing,
+        line,
+        unnest([
+            [one, replace(one, '"', '""'), cast(to_json(one) as string)[2:-2]]
+            for one in delivered_values if not {{ is_shaped('one', literal(word_pattern())) }}
+        ]) as writings
+    from lines
+    where standing = 'has_the_id'
 )
 
-select spellings.record_id, spellings.standing, spellings.text
-from spellings
-semi join {{ ref('int_erased_ids') }} as erased on {{ erased_hash('spellings.spelling') }} = erased.text_hash
-where spellings.spelling is not null
-group by spellings.record_id, spellings.standing, spellings.text
--- Where a short id stands twice in another's line, nothing tells which of the two is the id.
-having spellings.standing = 'malformed' or {{ is_distinctive('spellings.text') }} or count(*) = 1
+select * from found
+union
+select record_id, standing, unnest(writings) as text
+from delivered
+where list_bool_or([contains(line, writing) for writing in writings])

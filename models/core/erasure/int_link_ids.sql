@@ -1,4 +1,4 @@
--- One row per feed, link that joins by an id, and key of a pending linked row, as the hash of that id.
+-- One row per feed, link that joins by an id, key of a pending linked row, and hash that the id may be erased under.
 -- depends_on: {{ ref('clean_ids') }}
 
 {{ config(materialized='view') }}
@@ -15,14 +15,23 @@ with id_links as (
 
 -- The key stands in the place of a line.
 delivered as (
-    select distinct
-        row_keys.link_key as content_key, row_keys.link_key as value, lower(row_keys.link_key) as in_lower_case,
-        id_links.feed, id_links.id_type, id_links.id_rank, id_links.is_lower_cased, id_links.pattern
+    select distinct row_keys.link_key as content_key, row_keys.link_key as value, id_links.feed, id_links.id_type
     from {{ ref('int_link_keys') }} as row_keys
     inner join id_links on row_keys.feed = id_links.feed and row_keys.link = id_links.link
-)
+),
 
-select id_links.feed, id_links.link, cleaned.content_key as link_key, {{ erased_hash(id_key('cleaned')) }} as id_hash
-from {{ rule_over('clean_ids', int_delivered_ids='delivered') }} as cleaned
+readings as {{ rule_over('int_id_readings', int_delivered_ids='delivered') }}
+
+select distinct
+    id_links.feed,
+    id_links.link,
+    cleaned.content_key as link_key,
+    unnest(list_append(
+        {{ former_hashes(
+            'cleaned.id_type', 'cleaned.id_value', 'cleaned.value', 'cleaned.is_lower_cased', has_old_erasures()
+        ) }},
+        {{ erased_hash(id_key('cleaned')) }}
+    )) as id_hash
+from {{ rule_over('clean_ids', int_id_readings='readings') }} as cleaned
 inner join id_links on cleaned.feed = id_links.feed and cleaned.id_type = id_links.id_type
 where cleaned.content_key is not null

@@ -1,8 +1,25 @@
 -- One row per landed line of a person, with what became of it. `firstparty explain` picks one person's.
 
+with deleted as (
+    select record_id from {{ ref('deleted_lines') }}
+    where {{ may_have_rows(ref('stg_feeds'), 'cardinality(deletion_marks) > 0') }}
+),
+
+versions as (
+    select record_id, bool_or(is_latest) as is_latest, bool_or(is_outdated) as is_outdated
+    from {{ ref('order_versions') }}
+    group by record_id
+),
+
+denials as (
+    select record_id, string_agg(purpose, ', ' order by purpose) as purposes
+    from {{ ref('int_consent_records') }}
+    where not is_yes
+    group by record_id
+)
+
 select
     records.record_id,
-    [{{ stored_id_key('id', 'records.is_masked') }} for id in records.ids] as id_keys,
     coalesce(looked_up.profile_key, ids.profile_key) as profile_key,
     files.feed,
     feeds.kind,
@@ -19,6 +36,9 @@ select
         when expired.record_id is not null then 'expired'
         when feeds.kind = 'user_matches' then 'in_force'
         when coalesce(looked_up.profile_key, ids.profile_key) is null then 'unmatched'
+        when stale.record_id is not null or versions.is_outdated then 'stale'
+        when records.is_deleted or deleted.record_id is not null then 'deleted'
+        when versions.is_latest is false then 'outdated'
         when in_force.record_id is not null or feeds.kind = 'consent' then 'in_force'
         else 'outdated'
     end as outcome,
@@ -28,9 +48,15 @@ select
             then array_to_string([
                 concat(problem.reason, ' in ' || problem.field, '. ', problem.message) for problem in contents.problems
             ], ' ')
+            || coalesce(' It still denies ' || denials.purposes || '.', '')
         when outcome = 'without_consent' then concat('The person does not grant ', feeds.required_purpose, '.')
         when outcome = 'expired' then concat('It is older than `retention_days` (', feeds.retention_days, ').')
         when outcome = 'unmatched' then 'The feed creates no profiles, and no other has delivered the id.'
+        when outcome = 'stale' then 'By `updated_at`, it is older than an earlier line of this feed.'
+        when outcome = 'deleted' and records.is_deleted then 'It marks the record as deleted (`deleted_when`).'
+        when outcome = 'deleted' then 'A later line marks the record as deleted (`deleted_when`).'
+        when outcome = 'outdated' and versions.is_latest is false
+            then 'A later version of the order replaced or deleted it.'
         when outcome = 'outdated' and feeds.mode = 'changes' then 'It repeats the delivery before it.'
         when outcome = 'outdated' and feeds.mode = 'snapshot'
             then 'Only a user''s last line in the latest snapshot counts.'
@@ -47,4 +73,8 @@ left join {{ ref('int_looked_up_records') }} as looked_up on records.record_id =
 left join {{ ref('int_records_in_force') }} as in_force on records.record_id = in_force.record_id
 left join {{ ref('required_consent') }} as without_consent on records.record_id = without_consent.record_id
 left join {{ ref('retention') }} as expired on records.record_id = expired.record_id
+left join {{ ref('stale_lines') }} as stale on records.record_id = stale.record_id
+left join deleted on records.record_id = deleted.record_id
+left join denials on records.record_id = denials.record_id
+left join versions on records.record_id = versions.record_id
 where feeds.own_id_field is null

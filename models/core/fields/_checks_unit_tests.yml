@@ -15,21 +15,21 @@ unit_tests:
   - name: id_that_is_blocked_or_fails_its_check_is_ignored
     model: int_id_values
     given:
-      - *blocked
       - {input: ref('casts'), rows: []}
       - {input: ref('stg_feeds'), rows: []}
       - {input: ref('stg_feed_ids'), rows: []}
       - input: ref('clean_ids')
         rows:
-          - {content_key: *one, id_type: customer_id, id_value: Ab}
-          - {content_key: *one, id_type: customer_id, id_value: N/A}
-          - {<<: &email {content_key: *one, id_type: email, pattern: "[^@]+@[^@]+"}, id_value: ana@example.com}
-          - {<<: *email, id_value: ana}
+          - {origin: blocked, id_type: customer_id, id_value: n/a}
+          - {<<: &customer {origin: line, id_type: customer_id}, id_value: Ab, value: Ab}
+          - {<<: *customer, id_value: N/A, value: "'N/A"}
+          - {<<: &email {origin: line, id_type: email, pattern: "[^@]+@[^@]+"}, id_value: a@b, value: a@b}
+          - {<<: *email, id_value: ana, value: ana}
     expect:
       rows:
         - {id_value: Ab, why_ignored: null}
-        - {id_value: N/A, why_ignored: The customer_id "N/A" is in seeds/blocked_ids.csv.}
-        - {id_value: ana@example.com, why_ignored: null}
+        - {id_value: N/A, why_ignored: The customer_id "'N/A" is in seeds/blocked_ids.csv.}
+        - {id_value: a@b, why_ignored: null}
         - {id_value: ana, why_ignored: The email "ana" does not fit seeds/id_types.csv.}
 
   - name: line_without_a_usable_id_or_with_a_blocked_device_is_rejected
@@ -38,7 +38,8 @@ unit_tests:
       - *three_lines
       - {input: ref('stg_feed_ids'), rows: [{feed: shop}]}
       - *blocked
-      - {input: ref('stg_feeds'), rows: [{feed: shop, kind: user_matches}]}
+      - {input: ref('stg_feeds'), rows: [{feed: shop, kind: user_matches, keeps_anonymous: false}]}
+      - {input: ref('int_line_changes'), rows: []}
       - {input: ref('casts'), rows: [{content_key: *one, feed: shop, field: device_id, value: N/A}]}
       - {input: ref('int_long_values'), rows: []}
       - {input: ref('pii_checks'), rows: []}

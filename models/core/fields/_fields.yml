@@ -12,8 +12,7 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [content_key, rule_number, value_position]}}}]
 
   - name: int_id_values
-    description: One row per id of a new line, cleaned and checked.
-    data_tests: [{one_row_per: {arguments: {columns: [content_key, id_type, id_value]}}}]
+    description: One row per id of a new line, cleaned and checked. A line may repeat one.
 
   - name: int_line_problems
     description: One row per reason to reject a new line.
@@ -62,3 +61,23 @@ models:
   - name: int_pii_values
     description: >
       One row per id or kept value of a new line under `pii: reject`, with what it looks like.
+
+  - name: int_currency_marks
+    description: >
+      One row per currency sign or code in a new amount of an order, a product or a sum, and per `currency` that is
+      filled. A line may repeat one.
+
+  - name: int_id_readings
+    description: One row per row of int_delivered_ids, with what it reads as, for the rule `clean_ids` to choose from.
+
+  - name: int_line_changes
+    description: One row per new line that its feed's `deleted_when` marks as deleted, or that fills its `updated_at`.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]
+
+  - name: int_rescued_fields
+    description: "One row per rejected new line of which something still counts, with that as fields: the id of its order, whose total it leaves in doubt, or the answers of a consent line that are not a yes, each as a no."
+    data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]
+
+  - name: int_rule_warnings
+    description: One row per file whose values an `integer` cast has cut, and per feed with rules whose field none of its lines has.
+    data_tests: [{one_row_per: {arguments: {columns: [feed, file_id]}}}]

@@ -1,6 +1,8 @@
 anchors:
   - &formats
-    macros: {date_formats_in_use: ["yyyy/MM/dd hh:mm", "d MMM yy h:mm a", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX"]}
+    macros:
+      date_formats_in_use: ["yyyy/MM/dd hh:mm", "d MMM yy h:mm a", "yyyy-MM-dd'T'HH:mm:ss.SSSXXX"]
+      currency_signs_in_use: [R$]
   - &feeds
     input: ref('stg_feeds')
     rows:
@@ -8,6 +10,9 @@ anchors:
       - {feed: de, decimal_separator: ",", thousands_separator: ".", timezone: Europe/Berlin}
       - {feed: fr, decimal_separator: ",", thousands_separator: "\u00a0", timezone: UTC}
   - &rules {input: ref('stg_field_rules'), rows: []}
+  - &lines {input: ref('int_new_contents'), rows: []}
+  - &parts {input: ref('int_pending_parts'), rows: []}
+  - &signs {input: ref('currency_signs'), rows: []}
   - &text {feed: crm, value_type: string}
   - &money {<<: *text, cast_to: amount, may_have_currency: true}
 
@@ -18,6 +23,9 @@ unit_tests:
     given:
       - *feeds
       - *rules
+      - *lines
+      - *parts
+      - *signs
       - input: ref('field_types')
         rows:
           - {<<: *text, name: a, cast_to: integer, value: "3.8"}
@@ -41,6 +49,9 @@ unit_tests:
     given:
       - *feeds
       - *rules
+      - *lines
+      - *parts
+      - *signs
       - input: ref('field_types')
         rows:
           - {<<: *text, cast_to: integer, value: "0x10"}
@@ -68,6 +79,9 @@ unit_tests:
     given:
       - *feeds
       - *rules
+      - *lines
+      - *parts
+      - *signs
       - input: ref('field_types')
         rows:
           - {<<: *text, name: a, feed: de, cast_to: float, value: "1.234,50"}
@@ -89,6 +103,9 @@ unit_tests:
     given:
       - *feeds
       - *rules
+      - *lines
+      - *parts
+      - *signs
       - input: ref('field_types')
         rows:
           - {<<: *text, name: a, cast_to: date, value: "2021/2/3"}
@@ -112,6 +129,9 @@ unit_tests:
     given:
       - *feeds
       - *rules
+      - *lines
+      - *parts
+      - *signs
       - input: ref('field_types')
         rows:
           - {<<: *text, name: a, cast_to: timestamp, value: "2021/01/21 14:25", date_format: "yyyy/MM/dd hh:mm"}
@@ -133,12 +153,15 @@ unit_tests:
         - {name: e, as_date: null, as_timestamp: "2026-07-01T12:00:00Z"}
         - {name: f, as_date: "2026-03-01", as_timestamp: null}
 
-  - name: money_may_carry_one_currency_sign_or_code
+  - name: money_may_carry_a_currency_sign_or_code
     model: int_value_readings
     overrides: *formats
     given:
       - *feeds
       - *rules
+      - *lines
+      - *parts
+      - *signs
       - input: ref('field_types')
         rows:
           - {<<: *money, name: a, value: USD 178.00}
@@ -146,7 +169,7 @@ unit_tests:
           - {<<: *money, name: c, value: 2.5 eur}
           - {<<: *money, name: d, value: R$ -3}
           - {<<: *money, name: e, value: 12 pcs}
-          - {<<: *money, name: f, value: $5 USD}
+          - {<<: *money, name: f, value: 50¢}
     expect:
       rows:
         - {name: a, as_amount: "178.000000"}

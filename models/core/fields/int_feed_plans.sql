@@ -4,6 +4,7 @@ with field_settings as (
     select
         feed,
         array_sort(array_agg(field)) as ruled_fields,
+        array_sort(array_agg(field) filter (where is_source)) as source_fields,
         bool_or(strategy = 'sum') as has_summed_field
     from {{ ref('int_field_settings') }}
     group by feed
@@ -24,6 +25,7 @@ writers as (
 select
     feeds.*,
     coalesce(field_settings.ruled_fields, {{ list_of() }}) as ruled_fields,
+    field_settings.source_fields,
     writers.writers,
     coalesce(feeds.strategy = 'sum' or feeds.kind = 'consent' or feeds.rejects_pii, false) as rules_every_field,
     coalesce(feeds.strategy = 'sum' or field_settings.has_summed_field, false) as has_sum

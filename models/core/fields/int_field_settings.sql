@@ -5,6 +5,10 @@ with required_fields as (
     select feed, explode(required_fields) as field_name from {{ ref('stg_feeds') }}
 ),
 
+deletion_marks as (
+    select feed, explode(deletion_marks) as mark from {{ ref('stg_feeds') }}
+),
+
 -- Each mention gives a field one trait.
 mentions as (
     select feeds.feed, own_fields.field, 'own' as trait, own_fields.own_type as detail
@@ -27,6 +31,12 @@ mentions as (
     union all
     select feed, {{ lower('field_name') }} as field, 'required' as trait, null as detail from required_fields
     union all
+    select feed, updated_at_field as field, 'own' as trait, 'timestamp' as detail from {{ ref('stg_feeds') }}
+    union all
+    select feed, updated_at_field as field, 'mark' as trait, null as detail from {{ ref('stg_feeds') }}
+    union all
+    select feed, {{ lower('mark.field') }} as field, 'mark' as trait, null as detail from deletion_marks
+    union all
     select feed, source_field as field, 'source' as trait, action as detail from {{ ref('stg_field_rules') }}
     union all
     select feed, target_field as field, 'target' as trait, strategy as detail from {{ ref('stg_field_rules') }}
@@ -39,6 +49,8 @@ select
     max(detail) filter (where trait = 'target') as strategy,
     bool_or(trait = 'id') as is_id,
     bool_or(trait = 'required') as is_required,
+    -- Whether a rule or a setting needs it to be delivered.
+    bool_or(trait = 'source') or (bool_or(trait = 'mark') and not bool_or(trait = 'target')) as is_source,
     -- Whether a rule takes the delivered field away, to rewrite, rename or delete it.
     bool_or(trait = 'source' and detail <> 'copy') as is_consumed,
     -- Whether the delivered field is spared by `other_fields: drop`.

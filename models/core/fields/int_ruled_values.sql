@@ -28,6 +28,7 @@ delivered as (
 ),
 
 -- A delivered field is used once by each of its rules. Unless one of them takes it away, it also stays.
+-- One that tells where the line stands gives only what its rules make of it.
 uses as (
     select
         feed, source_field, null as is_spared, action, target_field, target_name,
@@ -39,7 +40,7 @@ uses as (
         feed, field as source_field, is_spared, null as action, null as target_field, null as target_name,
         null as rule_number, null as split_on, null as mapping, null as cast_to, null as date_format
     from {{ ref('int_field_settings') }}
-    where is_consumed is not true
+    where is_consumed is not true and not {{ is_place_field('field') }}
 )
 
 select

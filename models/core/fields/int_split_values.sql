@@ -2,6 +2,19 @@
 
 {{ config(materialized='view') }}
 
+{#- With a mark after each piece, a piece is in quotes or runs up to the next mark. #}
+{%- set quoted = '[\\s\\p{Zs}]*"[^"]*(?:""[^"]*)*"[\\s\\p{Zs}]*' %}
+{%- set with_marks = 'replace(value, split_on, chr(31)) || chr(31)' %}
+{%- set marked = regex_captures(with_marks, '((?:' ~ quoted ~ '|[^\\x1f]*)\\x1f)') %}
+{%- set piece = 'replace(left(piece, length(piece) - 1), chr(31), split_on)' %}
+{%- set unquoted %}
+    case
+        when {{ is_shaped('piece', literal(quoted ~ '\\x1f')) }}
+            then replace({{ regex_remove(piece, '^[^"]*"|"[^"]*$') }}, '""', '"')
+        else {{ piece }}
+    end
+{%- endset %}
+
 with ruled as (
     select * from {{ ref('int_ruled_values') }}
 
@@ -21,6 +34,8 @@ pieces as (
         *,
         case
             when split_on is null or value_type <> 'string' then {{ list_of('value') }}
+            when contains(value, '"') and not contains(value, chr(31))
+                then {{ each('piece in ' ~ each('piece in ' ~ marked, unquoted | trim), trimmed('piece')) }}
             else {{ each('piece in ' ~ string_split('value', 'split_on'), trimmed('piece')) }}
         end as pieces
     from ruled
@@ -43,5 +58,8 @@ split_values as (
     from filled_pieces
 )
 
-select *, {{ mapping_key('delivered_value', 'compared_type') }} as compared_value
+select
+    *,
+    {{ mapping_key('delivered_value', 'compared_type') }} as compared_value,
+    case when mapping is not null then {{ lower('delivered_value') }} end as in_lower_case
 from split_values

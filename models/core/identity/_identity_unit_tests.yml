@@ -6,14 +6,15 @@ anchors:
   - &phone 00000000-0000-0000-0000-00000000000f
 
 unit_tests:
-  - name: linked_ids_take_the_profile_of_the_one_that_landed_first
-    model: int_stitched_ids
+  - name: linked_ids_take_the_cluster_of_the_one_that_landed_first
+    model: int_clusters
     given:
       - input: ref('id_links')
         rows:
-          - {id_key: *email, linked_key: *phone}
-          - {id_key: *email, linked_key: *ana}
-          - {id_key: *visitor, linked_key: *ana}
+          - {id_key: *email, linked_key: *phone, made_by: merge}
+          - {id_key: *email, linked_key: *ana, made_by: owner}
+          - {id_key: *visitor, linked_key: *ana, made_by: owner}
+          - {id_key: *visitor, linked_key: *bo, made_by: claim}
       - input: ref('int_known_ids')
         rows:
           - {id_key: *bo, seniority: 1}
@@ -23,9 +24,9 @@ unit_tests:
           - {id_key: *email, seniority: 5}
     expect:
       rows:
-        - {id_key: *email, profile_key: *phone}
-        - {id_key: *ana, profile_key: *phone}
-        - {id_key: *visitor, profile_key: *phone}
+        - {id_key: *email, cluster_key: *phone}
+        - {id_key: *ana, cluster_key: *phone}
+        - {id_key: *visitor, cluster_key: *phone}
 
   - name: feed_that_creates_no_profiles_adds_no_ids
     model: int_known_ids

@@ -1,4 +1,5 @@
 -- One row per id of a person in an accepted, imported line, whether or not the line is still in force.
+-- A rejected consent line is here too if it still denies.
 
 {{ config(materialized='view') }}
 
@@ -8,6 +9,8 @@ with sightings as (
         records.part_id,
         records.content_key,
         records.user_key,
+        records.is_accepted,
+        records.ids,
         parts.feed,
         parts.kind,
         parts.creates_profiles,
@@ -18,12 +21,23 @@ with sightings as (
         {{ unnest_numbered('records.ids', 'id', 'id_position') }}
     from {{ ref('int_records') }} as records
     inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
-    where records.is_accepted and parts.kind not in ('products', 'groups')
+    where
+        (records.is_accepted or (records.has_rescued_fields and parts.kind = 'consent'))
+        and parts.kind not in ('products', 'groups')
+),
+
+keyed as (
+    select
+        * {{ exclude('id') }},
+        id.id_type,
+        id.id_value,
+        case when id_position = 1 then user_key else {{ id_key('id') }} end as id_key
+    from sightings
 )
 
-select
-    * {{ exclude('id') }},
-    id.id_type,
-    id.id_value,
-    case when id_position = 1 then user_key else {{ id_key('id') }} end as id_key
-from sightings
+-- An id in an old export is not the one last delivered.
+select keyed.*, case when stale.record_id is null then keyed.apply_order else 0 end as delivered_order
+from keyed
+left join {{ ref('stale_lines') }} as stale on keyed.record_id = stale.record_id
+anti join {{ ref('int_unlinked_ids') }} as unlinked
+    on keyed.record_id = unlinked.record_id and keyed.id_key = unlinked.id_key

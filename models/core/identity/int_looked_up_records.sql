@@ -1,4 +1,4 @@
--- One row per accepted line of a feed that creates no profiles, with the profile of its best known id.
+-- One row per line with ids of a feed that creates no profiles, with the profile of its best known id.
 -- The profile is null while none of its ids is known.
 
 select

@@ -5,12 +5,21 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [content_key, line_place, value_position]}}}]
 
   - name: int_properties
-    description: One row per content in force, or nested order line of one, with its other fields as JSON.
-    data_tests: [{one_row_per: {arguments: {columns: [content_key, line_place]}}}]
+    description: >
+      One row per content in force, nested order line of one, or order of several rows, with its other fields as JSON.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, line_place, version_order]}}}]
 
   - name: int_line_warnings
     description: One row per file and warning about some of its lines.
     data_tests: [{one_row_per: {arguments: {columns: [file_id, warning]}}}]
+
+  - name: int_order_warnings
+    description: One row per file and warning about some of its orders.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id, warning]}}}]
+
+  - name: int_order_gaps
+    description: One row per sign that an order has lost a row.
+    data_tests: [{one_row_per: {arguments: {columns: [cause, record_id, batch_id, order_id]}}}]
 
   - name: int_own_values
     description: >

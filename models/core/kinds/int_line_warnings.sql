@@ -11,9 +11,9 @@ with missing_links as (
 used_rows as (
     select explode(linked_ids) as record_id from {{ ref('int_records') }}
     union all
-    -- The malformed rows, which are rejected instead.
+    -- The rows that are rejected instead.
     select record_id from {{ ref('int_records') }}
-    where is_malformed
+    where not is_accepted
 ),
 
 unused_rows as (
@@ -22,37 +22,7 @@ unused_rows as (
     inner join {{ source('raw', 'lines') }} as lines on linked.part_id = lines.part_id
     anti join used_rows on {{ line_order('lines.part_id', 'lines.line_number') }} = used_rows.record_id
     where linked.is_paired and lines.line <> ''
-),
-
-doubtful_orders as (
-    select
-        part_id, 'conflicting_values' as warning, count(*) as line_count, min(line_number) as line_number,
-        'The rows of an order disagree on its own fields, and the last one counts.' as cause
-    from {{ ref('order_versions') }}
-    group by part_id, order_id, version_order
-    having
-        min(profile_key) <> max(profile_key) or min(ordered_at) <> max(ordered_at) or min(total) <> max(total)
-        or min(currency) <> max(currency) or min(status) <> max(status)
-
-    union all
-
-    select
-        part_id, 'missing_product' as warning, 1 as line_count, line_number,
-        'Some rows have a quantity or a price but no product_id, and so are no order lines.' as cause
-    from {{ ref('order_versions') }}
-    where lacks_product
 )
-
-select
-    file_id,
-    'id_ignored' as warning,
-    'Ids were ignored. For example: ' || min(why_id_ignored) as message,
-    sum(lines_with_ignored_id) as line_count
-from {{ ref('int_part_summaries') }}
-where lines_with_ignored_id > 0
-group by file_id
-
-union all
 
 select
     parts.file_id,
@@ -81,11 +51,4 @@ group by file_id
 
 union all
 
-select
-    parts.file_id,
-    orders.warning,
-    min(orders.cause) || ' The first is on line ' || min(orders.line_number) || '.' as message,
-    sum(orders.line_count) as line_count
-from doubtful_orders as orders
-inner join {{ ref('stg_parts') }} as parts on orders.part_id = parts.part_id
-group by parts.file_id, orders.warning
+select file_id, warning, message, line_count from {{ ref('int_order_warnings') }}

@@ -6,6 +6,7 @@
     'txn_date': 'date', 'txn_price': 'amount', 'txn_qty': 'amount',
     'event_type': 'string', 'event_id': 'string', 'event_at': 'timestamp',
     'order_id': 'string', 'ordered_at': 'timestamp', 'total': 'amount', 'currency': 'string', 'status': 'string',
+    'refunded_amount': 'amount', 'cancelled_at': 'timestamp',
     'product_id': 'string', 'name': 'string', 'price': 'amount', 'category': 'string',
 } %}
 
@@ -17,9 +18,12 @@ select
             as {{ field }},
     {% endfor %}
     try_element_at(contents.ids, 1).id_value as best_id,
+    try_element_at(contents.ids, 1).id_rank as best_id_rank,
+    parts.batch_id,
     parts.source_file,
     parts.archive_member,
     parts.delivered_at,
+    contents.possible_currencies,
     contents.fields
 from {{ ref('int_records_in_force') }} as records
 inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id

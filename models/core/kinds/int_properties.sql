@@ -1,5 +1,6 @@
 -- One row per content in force, or nested order line of one, that has other fields than its kind's own:
 -- those fields, as a JSON object in which linked rows are arrays of objects.
+-- An order of several rows has one of its own, under its version_order in the place of a content_key.
 
 with other_values as (
     select * from {{ ref('int_record_values') }}
@@ -41,10 +42,31 @@ members as (
     group by all
 ),
 
+order_rows as (
+    select content_key, version_order, row_order
+    from {{ ref('order_versions') }}
+    where is_latest and version_row_count > 1
+),
+
+all_members as (
+    select content_key, line_place, cast(null as bigint) as version_order, path, items from members
+
+    union all
+
+    -- Each is that of the last row that fills it.
+    select null as content_key, 0 as line_place, order_rows.version_order, members.path, members.items
+    from order_rows
+    inner join members on order_rows.content_key = members.content_key and members.line_place = 0
+    qualify order_rows.row_order = max(order_rows.row_order) over (
+        partition by order_rows.version_order, {{ lower('try_element_at(members.path, 1)') }}
+    )
+),
+
 objects as (
     select
         content_key,
         line_place,
+        version_order,
         {% set json -%}
             case
                 when cardinality(items) = 1 then try_element_at(items, 1)
@@ -54,9 +76,9 @@ objects as (
         array_sort(array_agg({{ struct_of(
             sort_path=each('step in ' ~ list_slice('path', 1, -2), lower('step')), path='path', json=json
         ) }})) as members
-    from members
-    group by content_key, line_place
+    from all_members
+    group by content_key, line_place, version_order
 )
 
-select content_key, line_place, {{ nested_json('members') }} as properties
+select content_key, line_place, version_order, {{ nested_json('members') }} as properties
 from objects

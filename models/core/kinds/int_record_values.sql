@@ -13,16 +13,17 @@ with contents as (
 shapes as {{ materialized() }} (
     select
         contents.*,
-        contents.kind = 'orders'
-        and {{ value_of('stored.fields', 'product_id') }} is not null
-        and not {{ has_nested_lines('stored.fields') }} as is_order_line,
         coalesce(
             nullif({{ list_distinct(
                 each('entry in stored.fields', first_place('entry.places'), where="entry.field like 'lines.%'")
             ) }}, {{ list_of() }}),
             -- Plain columns such as lines.product_id make one line.
-            case when {{ value_of('stored.fields', 'lines.product_id') }} is not null then {{ list_of(1) }} end
-        ) as line_places
+            case
+                when not {{ has_field('stored.fields', "'lines.product_id'") }} then null
+                when {{ has_line_values('stored.fields', 'lines.') }} then {{ list_of(1) }}
+            end
+        ) as line_places,
+        contents.kind = 'orders' and line_places is null and {{ has_line_values('stored.fields') }} as is_order_line
     from contents
     inner join {{ ref('int_contents') }} as stored on contents.content_key = stored.content_key
 ),

@@ -21,14 +21,23 @@ sources:
         description: >
           The ledger: one row per version of a main file that landed, and one per file that failed, waits or was skipped.
           Versions of one file share `first_version_id`. `stamp` tells from a listing whether the file may have
-          changed, and `content_hash` (SHA-256) whether it has. `place_id` is set on a version that `reload` put in
-          another's place.
+          changed, and `content_hash` (SHA-256) whether it has.
+        columns:
+          - {name: place_id, description: "Set on a version that `reload` put in another's place, or that followed one of no bytes."}
+          - {name: byte_count, description: "The size of a version that landed, as it was fetched."}
+          - {name: landed_as_change, description: "True for new content under a landed name, outside dated folders, while the feed had no `changed_files`."}
+          - {name: completes_place_id, description: "For such a version that goes on where an earlier one broke off inside a line: that one's place."}
       - name: decisions
         description: One row per file version and run that approved, retracted or reloaded it, with why a reload failed.
       - name: parts
         description: >
           One row per landed text file, which is a whole file or a member of an archive, with its CSV header.
           `file_id` is null for a linked file.
+        columns:
+          - {name: lines_hash, description: "SHA-256 of its records' texts as they landed, each followed by a line feed, without double quotes and with `;`, `|` and tabs as commas. Parts from before format 4 may lack it."}
+          - {name: guessed_encoding, description: "What `encoding: auto` chose."}
+          - {name: footer_line_number, description: "The line on which a report's footer starts."}
+          - {name: stray_quote_line_number, description: "The first line whose quoted cell spans lines that would each be a whole row."}
       - name: links
         description: One row per version of a main file, link, and part of the linked file as it was when that landed.
       - name: lines
@@ -39,6 +48,11 @@ sources:
         description: >
           Hashes of the ids of erased people, and of the keys of their rows in shared linked files. `has_owner` is
           whether the id has stood beside a better one.
+        columns:
+          - {name: id_type, description: "The type of the id. Null for the key of a linked row, and for ids erased before format 4."}
+          - {name: person_hash, description: "Shared by the ids of one person."}
+          - {name: tied_to_hash, description: "For an id that a later line added: the `key_hash` of the erased id beside which it stood."}
+          - {name: file_id, description: "For such an id: the file of that line."}
       - name: erasures
         description: >
           One row per run, file and cause, with the number of lines that were blanked or lost an id, and whether the

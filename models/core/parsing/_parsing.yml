@@ -18,3 +18,7 @@ models:
       - {name: content_key, description: "{{ doc('content_key') }}"}
       - {name: fields, description: "{{ doc('fields') }}"}
       - {name: fault, description: "The reason and message, if the line cannot be read."}
+
+  - name: int_reading_warnings
+    description: One row per file and warning about how its text was read.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id, warning]}}}]

@@ -67,7 +67,7 @@ unit_tests:
         rows: [{format: csv, part_id: 1, line: " 007\t; ;"}]
       - &header
         input: ref('int_pending_parts')
-        rows: [{part_id: 1, delimiter: ";", header: "[Zip, note, NULL]", header_line: "Zip;note;"}]
+        rows: [{part_id: 1, delimiter: ";", header: "[Zip, note, NULL]"}]
     expect:
       rows:
         - fields: >-
@@ -82,7 +82,7 @@ unit_tests:
         rows:
           - {format: csv, part_id: 1, line: "1;2"}
           - {format: csv, part_id: 1, line: '1;"2;3'}
-          - {format: csv, part_id: 1, line: "Zip;note;"}
+          - {format: csv, part_id: 1, line: "zip ; NOTE;"}
       - *header
     expect:
       rows:
@@ -129,6 +129,37 @@ unit_tests:
           fault: >-
             The line is not one whole JSON object. Save one to a line, with no array around them.
             If the file is not JSON, see the feed's `format`.
+
+  - name: json_key_that_stands_twice_counts_once_or_is_malformed
+    model: int_json_lines
+    given:
+      - input: ref('int_new_lines')
+        rows:
+          - {format: jsonl, content_key: *line, line: '{"a": [1], "A ": [1]}'}
+          - {format: jsonl, content_key: 00000000-0000-0000-0000-000000000002, line: '{"a": [{"b": 1}, {"B": 2}]}'}
+          - {format: jsonl, content_key: 00000000-0000-0000-0000-000000000003, line: '{"a": {"b": 1, "b": 2}}'}
+    expect:
+      rows:
+        - {fields: "[{field: a, value: '1', value_type: integer, name: a}]", fault: null}
+        - fields: >-
+            [{field: a.b, value: '1', value_type: integer, name: a.b, places: [1]},
+             {field: a.b, value: '2', value_type: integer, name: a.B, places: [2]}]
+          fault: null
+        - fields: "[{field: a.b, value: '1', value_type: integer, name: a.b}]"
+          fault: >-
+            The field "a.b" is under a key that stands twice, with different values.
+            Keys that differ only in letter case are one key.
+
+  - name: json_number_that_may_have_lost_digits_keeps_its_exponent
+    model: int_json_lines
+    given:
+      - input: ref('int_new_lines')
+        rows: [{format: jsonl, content_key: *line, line: '{"id": 5.63412E+11, "n": 1.5E+3}'}]
+    expect:
+      rows:
+        - fields: >-
+            [{field: id, value: '5.63412E+11', value_type: float, name: id},
+             {field: n, value: '1500.0', value_type: float, name: n}]
 
   - name: null_values_mean_no_value_and_oversized_lines_are_rejected
     model: int_parsed_lines

@@ -2,7 +2,17 @@
 
 {{ config(materialized='view') }}
 
-with lines as (
+with parts as (
+    select
+        part_id,
+        delimiter,
+        {{ each('name in header', field_name('name')) }} as header,
+        {{ each('name in header', name_key('name')) }} as name_keys,
+        split_part(try_element_at(name_keys, 1), ' ', 1) as first_word
+    from {{ ref('int_pending_parts') }}
+),
+
+lines as (
     select
         lines.content_key,
         lines.part_id,
@@ -10,14 +20,16 @@ with lines as (
         lines.line_length,
         lines.excess,
         parts.header,
-        lines.line = parts.header_line as repeats_header,
+        parts.name_keys,
+        parts.first_word,
+        lines.is_footer,
         -- The loaders give the cells of every well-formed record that holds a quote.
         lines.cells is null and contains(lines.line, '"') as has_stray_quote,
         {% set unquoted_line %}replace(lines.line, '"', ''){% endset -%}
         {% set all_cells %}coalesce(lines.cells, {{ string_split(unquoted_line, 'parts.delimiter') }}){% endset -%}
         {{ each('cell in ' ~ all_cells, trimmed('cell')) }} as cells
     from {{ ref('int_new_lines') }} as lines
-    inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
+    inner join parts on lines.part_id = parts.part_id
     where lines.format = 'csv'
 ),
 
@@ -43,8 +55,20 @@ select
     -- The fields of a malformed record are a best guess. They serve only to tell whose record it was.
     {{ each('cell in named_cells', field_entry('cell.name', 'cell.value'), where='cell.name is not null') }} as fields,
     case
+        when is_footer
+            then concat(
+                'It seems to be a footer: the last rows follow an empty one, and fill only their first cell. ',
+                'To pass over them, set the feed''s `skip_last_lines`. If they are records, remove the empty row.'
+            )
         when has_stray_quote then 'A quote is never closed, or text follows a closing quote.'
-        when repeats_header then 'The line repeats the header.'
+        when
+            case
+                -- Most rows differ in their first cell, and need no more.
+                when not contains({{ lower('try_element_at(cells, 1)') }}, first_word) then false
+                when {{ name_key('try_element_at(cells, 1)') }} = try_element_at(name_keys, 1)
+                    then {{ each('cell in cells', name_key('cell')) }} = name_keys
+            end
+            then 'The line repeats the header.'
         when cardinality(cells) <> cardinality(header)
             then concat(
                 'The number of cells is ', cardinality(cells), ' in this row and ', cardinality(header),

@@ -9,7 +9,8 @@ with lines as (
         excess,
         line,
         {{ is_json('line') }} and left(trim(leading concat(' ', chr(9)) from line), 1) = '{' as is_object,
-        {{ is_nested_deeper('line', 32) }} as is_too_deep
+        {{ is_nested_deeper('line', 32) }} as is_too_deep,
+        {{ regex_finds('line', rounded_number_pattern()) }} as has_rounded_number
     from {{ ref('int_new_lines') }}
     where format = 'jsonl'
 ),
@@ -27,7 +28,8 @@ leaves as (
         leaves.content_key,
         leaves.leaf_position,
         leaves.places,
-        coalesce(nullif(leaves.path, ''), 'unnamed') as name,
+        leaves.repetition,
+        coalesce(nullif({{ field_name('leaves.path') }}, ''), 'unnamed') as name,
         {{ trimmed('leaves.text') }} as value,
         case
             when leaves.json_type = 'boolean' then 'bool'
@@ -43,7 +45,11 @@ fields as (
     select
         content_key,
         count(distinct name) as field_count,
-        {{ ordered_list(field_entry('name', 'value', 'value_type', 'places'), 'leaf_position') }} as fields
+        min(name) filter (where repetition = 'other') as ambiguous_name,
+        -- Of a key that stands twice, the first counts. The nulls are taken out below.
+        {% set entry = field_entry('name', 'value', 'value_type', 'places') -%}
+        {{ ordered_list('case when repetition is null then ' ~ entry ~ ' end', 'leaf_position') }} as fields,
+        bool_or(repetition is not null) as has_repetition
     from leaves
     group by content_key
 )
@@ -56,12 +62,23 @@ select
     lines.excess,
     lines.is_too_deep,
     fields.field_count,
-    coalesce(fields.fields, {{ list_of() }}) as fields,
+    case
+        when fields.has_repetition or (lines.has_rounded_number and fields.fields is not null)
+            then {{ each(
+                'entry in fields.fields', with_exponent_as_written('entry', 'lines.line'), where='entry is not null'
+            ) }}
+        else coalesce(fields.fields, {{ list_of() }})
+    end as fields,
     case
         when not lines.is_object
             then concat(
                 'The line is not one whole JSON object. Save one to a line, with no array around them. ',
                 'If the file is not JSON, see the feed''s `format`.'
+            )
+        when fields.ambiguous_name is not null
+            then concat(
+                'The field ', {{ excerpt('fields.ambiguous_name') }}, ' is under a key that stands twice, with ',
+                'different values. Keys that differ only in letter case are one key.'
             )
     end as fault
 from lines

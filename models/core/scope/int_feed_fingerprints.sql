@@ -33,6 +33,12 @@ ingredients as (
     cross join {{ ref('stg_blocked_ids') }} as blocked_ids
 
     union
+    select phones.feed, {{ row_text('countries') }} as ingredient
+    from {{ ref('stg_feed_ids') }} as phones
+    inner join {{ ref('stg_phone_countries') }} as countries
+        on phones.cleaned_as = 'phone' and countries.country is not null
+
+    union
     select feed, {{ work_key('lines') }} as ingredient
     from settings
 )

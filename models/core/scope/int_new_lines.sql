@@ -20,6 +20,7 @@ select
     parts.format,
     {{ strlen('lines.line') }} as line_length,
     lines.cells,
+    lines.line_number >= parts.footer_line_number as is_footer,
     -- The loaders keep only the start of a line that is too long or too wide, and add which it was.
     case
         when {{ strlen('lines.line') }} > 1048576 then 'length'

@@ -15,6 +15,17 @@ with pending_files as (
         ))
 ),
 
+-- Their years of two digits are checked against the delivery's date.
+feeds_with_open_century as (
+    select feeds.feed
+    from {{ ref('stg_feeds') }} as feeds
+    left join {{ ref('stg_field_rules') }} as rules on feeds.feed = rules.feed
+    where
+        feeds.two_digit_years_from is null
+        and ({{ has_short_year('feeds.date_format') }} or {{ has_short_year('rules.date_format') }})
+    group by feeds.feed
+),
+
 linked_parts as (
     select part_id from {{ ref('stg_linked_parts') }}
     where file_id in (select pending_files.file_id from pending_files)
@@ -26,11 +37,13 @@ select
     -- Equal lines mean the same in all parts that share this.
     {{ fingerprint(
         'fingerprints.feed_fingerprint', 'parts.format', 'parts.delimiter', 'to_json(parts.header)', 'parts.header_line',
-        "case when feeds.kind = 'transactions' then parts.delivery_date end"
+        "case when feeds.kind = 'transactions' or open_century.feed is not null then parts.delivery_date end",
+        "case when feeds.kind = 'consent' then parts.landed_at end"
     ) }} as context_key
 from {{ ref('stg_parts') }} as parts
 inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed
 inner join {{ ref('int_feed_fingerprints') }} as fingerprints on parts.feed = fingerprints.feed
+left join feeds_with_open_century as open_century on parts.feed = open_century.feed
 where
     parts.file_id in (select pending_files.file_id from pending_files)
     or parts.part_id in (select linked_parts.part_id from linked_parts)

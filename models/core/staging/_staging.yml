@@ -54,3 +54,11 @@ models:
   - name: stg_value_settings
     description: One row per feed, with the settings that decide what a line's values are.
     data_tests: [{one_row_per: {arguments: {columns: [feed]}}}]
+
+  - name: stg_identity_fixes
+    description: One row per distinct row of seeds/identity_fixes.csv, with its ids as they are typed there.
+    data_tests: [{one_row_per: {arguments: {columns: [action, id_type, id_value, other_id_type, other_id_value]}}}]
+
+  - name: stg_phone_countries
+    description: One row per country, with how its phone numbers are dialled and how many digits follow the prefixes.
+    data_tests: [{one_row_per: {arguments: {columns: [country]}}}]

@@ -2,7 +2,7 @@
 
 select
     {{ lower('event_type') }} as event_type,
-    {{ lower('field') }} as field,
+    {{ lower(field_name('field')) }} as field,
     lower(cast_to) as cast_to,
     {{ is_yes('is_required') }} as is_required
 from {{ ref('event_specs') }}

@@ -9,17 +9,25 @@ with feeds as (
         feed_position,
         first_declared_at,
         {{ json_struct('settings', {
-            'boolean': 'enabled create_profiles',
-            'integer': 'max_txn_age_days retention_days',
+            'boolean': 'enabled create_profiles continuation_rows',
+            'integer': 'max_txn_age_days retention_days two_digit_years_from priority',
             'double': 'expected_every_hours max_rejected_share max_shrink_share',
             'varchar': 'kind mode strategy file_order decimal_separator thousands_separator date_format timezone
-                other_fields event_type segment pii requires_consent id_type shared_ids',
+                other_fields event_type segment pii requires_consent id_type shared_ids changed_files country anonymous
+                attribute_prefix updated_at split_orders',
             'varchar[]': 'null_values required all_links',
             'map(varchar, varchar)': 'ids',
             'struct(uri varchar)[]': 'sources',
+            'struct(field varchar, text varchar)[]': 'deletion_marks',
         }) }} as setting
     from {{ source('raw', 'feeds') }}
     where feed_position is not null
+),
+
+-- Their rules read where a line stands.
+placed_feeds as (
+    select feed from {{ ref('field_rules') }}
+    where lower(source_field) in ('_source_file', '_file_line_num', '_delivery_date')
 )
 
 select
@@ -27,7 +35,11 @@ select
     setting.kind, setting.mode, setting.file_order, setting.expected_every_hours,
     setting.max_rejected_share, setting.max_shrink_share, setting.max_txn_age_days, setting.retention_days,
     setting.null_values, setting.decimal_separator, setting.thousands_separator, setting.date_format,
-    setting.timezone, setting.segment,
+    setting.timezone, setting.two_digit_years_from, setting.segment, setting.changed_files, setting.country,
+    setting.priority, setting.attribute_prefix, setting.deletion_marks, setting.split_orders,
+    setting.continuation_rows as has_continuation_rows,
+    setting.anonymous = 'keep' as keeps_anonymous,
+    {{ lower('setting.updated_at') }} as updated_at_field,
     setting.enabled as is_enabled,
     {{ each('one in setting.sources', 'one.uri') }} as sources,
     -- Products and groups are no people. They go by an id of their own.
@@ -42,7 +54,8 @@ select
     setting.all_links as links,
     {{ has_processor('feed') }} as has_processor,
     -- Whether a record is more than its own line.
-    cardinality(links) > 0 or has_processor as needs_assembly,
+    cardinality(links) > 0 or has_processor or setting.kind = 'orders'
+    or feed in (select placed.feed from placed_feeds as placed) as needs_assembly,
     setting.id_type as caret_id_type,
     map_keys(setting.ids) as id_types,
     map_values(setting.ids) as id_fields,

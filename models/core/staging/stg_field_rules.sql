@@ -6,8 +6,8 @@ with rules as (
     select distinct
         feed, split_on, mapping, date_format,
         lower(action) as action,
-        {{ lower('source_field') }} as source_field,
-        coalesce(target_field, source_field) as target_name,
+        {{ lower(field_name('source_field')) }} as source_field,
+        {{ field_name('coalesce(target_field, source_field)') }} as target_name,
         value as constant,
         lower(cast_to) as cast_to,
         lower(strategy) as strategy

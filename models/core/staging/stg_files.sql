@@ -8,10 +8,13 @@ select
     feeds.mode,
     feeds.file_order,
     files.source_file,
+    {{ sortable_name('files.source_file') }} as sortable_name,
     files.uri,
+    files.uri = files.source as is_single_file,
     files.folder_date,
     files.modified_at,
     files.listed_at,
+    files.landed_at,
     files.run_id,
     files.status as landing_status,
     files.reason,
@@ -19,7 +22,9 @@ select
     files.landing_position,
     files.content_hash,
     files.read_settings,
-    -- In a dated folder a new version takes the old one's place. Elsewhere only a reloaded one does.
+    files.landed_as_change,
+    files.completes_place_id,
+    -- In a dated folder a new version takes the old one's place. Elsewhere the loaders say which does.
     case
         when files.folder_date is not null then files.first_version_id
         else coalesce(files.place_id, files.file_id)

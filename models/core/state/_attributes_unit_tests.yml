@@ -101,6 +101,7 @@ unit_tests:
     overrides:
       macros: {unless_stored: ""}
     given:
+      - {input: ref('mixed_sums'), rows: []}
       - input: ref('merge_strategies')
         rows:
           - {<<: &whole {fold_key: *ana, field: a, is_summed: true, step: 1}, strategy: set, value: "10"}
@@ -113,9 +114,16 @@ unit_tests:
           - {<<: *even, value: "-0.5"}
           - &added {fold_key: 00000000-0000-0000-0000-000000000003, field: a, is_summed: false, value: x, value_type: string}
           - *added
+          - {<<: &mixed {<<: *broken, fold_key: 00000000-0000-0000-0000-000000000004}, value: "10"}
+          - {<<: *mixed, step: 2, strategy: add, value: "10"}
+          - {<<: *mixed, step: 3, value: "5"}
+          - {<<: *mixed, step: 4, strategy: add, value: "15"}
+          - {<<: *mixed, step: 4, strategy: add, value: "2"}
+          - {<<: *mixed, step: 5, value: "1"}
     expect:
       rows:
         - {fields: "[{field: a, value: '20', value_type: integer}]"}
         - {fields: "[{field: a, value: '0.3', value_type: float}]"}
         - {fields: "[{field: a, value: '0.0', value_type: float}]"}
+        - {fields: "[{field: a, value: '18', value_type: integer}]"}
         - {fields: "[{field: a, value: x, value_type: string}]"}

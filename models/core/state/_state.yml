@@ -11,6 +11,14 @@ models:
     description: One row per value of each step of a fold that no build has done yet.
     data_tests: [{one_row_per: {arguments: {columns: [fold_key, step, value_position]}}}]
 
+  - name: int_summed_marks
+    description: One row per field of a new fold, and currency sign or code in the values that it adds up.
+    data_tests: [{one_row_per: {arguments: {columns: [fold_key, field, sign]}}}]
+
+  - name: int_unknown_sums
+    description: One row per profile or group and field whose sum is left empty.
+    data_tests: [{one_row_per: {arguments: {columns: [profile_key, field]}}}]
+
   - name: int_folds
     description: One row per fold in use, with the attribute values that it leaves.
     data_tests: [{one_row_per: {arguments: {columns: [fold_key]}}}]

@@ -21,8 +21,9 @@ steps as (
         records.feed,
         records.content_key,
         records.needs_folding,
-        row_number() over (partition by records.profile_key order by records.apply_order) as step
+        row_number() over (partition by records.profile_key order by feeds.priority, records.apply_order) as step
     from records
+    inner join {{ ref('stg_feeds') }} as feeds on records.feed = feeds.feed
     semi join profiles_to_fold on records.profile_key = profiles_to_fold.profile_key
 ),
 

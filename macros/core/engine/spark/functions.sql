@@ -14,6 +14,7 @@
         'list_has_all': '(size(array_except({1}, {0})) = 0)',
         'list_slice': 'slice({0}, ' ~ slice_start ~ ', greatest(' ~ slice_end ~ ' - (' ~ slice_start ~ ') + 1, 0))',
         'lower': "lower(replace(replace({0}, 'İ', 'i'), 'Σ', 'σ'))",
+        'nfc_normalize': "if({0} is null, null, reflect('com.ibm.icu.text.Normalizer', 'compose', {0}, false))",
         'sha256': 'sha2({0}, 256)',
         'string_split': "split({0}, regexp_replace({1}, '[^\\\\p{{L}}\\\\p{{N}}]', '\\\\\\\\$0'))",
         'strlen': 'octet_length({0})',

@@ -7,23 +7,34 @@
     {%- set token = spark_pattern(
         '(?:(' ~ string ~ ')\\s*:\\s*)?(' ~ string ~ '|\\[\\s*\\]|[\\[\\]{}]|[^\\s,\\]}]+)'
     ) -%}
-    {%- set node = 'struct<places: array<int>, names: array<string>, text: string, count: int>' -%}
+    {%- set node = 'struct<places: array<int>, names: array<string>, text: string, repetition: string, '
+        ~ 'fields: array<string>, starts: array<int>>' -%}
     {%- set name = spark_json_string('token.name') -%}
     {%- set trimmed_name = regex_remove(name, '^\\p{Zs}+|\\p{Zs}+$') -%}
+    {#- A node keeps the name and the first token of each child so far. #}
     {%- set counted_parent = struct_of(
-        places='parent.places', names='parent.names', text='parent.text', count='parent.count + 1'
+        places='parent.places', names='parent.names', text='parent.text', repetition='parent.repetition',
+        fields='parent.fields || array(token.field)', starts='parent.starts || array(token.place)'
     ) -%}
+    {%- set twin = 'element_at(parent.starts, cast(array_position(parent.fields, token.field) as int))' -%}
     {%- set child -%}
         named_struct(
             'places', case
                 when token.name <> '' then parent.places || array_repeat(0, size(split({{ name }}, '[.]')))
                 when token.text = '{' and parent.text = '['
-                    then {{ list_slice('parent.places', 1, -2) }} || array(parent.count + 1)
+                    then {{ list_slice('parent.places', 1, -2) }} || array(size(parent.starts) + 1)
                 else parent.places
             end,
             'names', if(token.name = '', parent.names, parent.names || array({{ trimmed_name }})),
             'text', token.text,
-            'count', 0
+            'repetition', case
+                when parent.repetition is not null then parent.repetition
+                when token.name = '' or not array_contains(parent.fields, token.field) then null
+                when {{ spark_json_value_at('token.place') }} = {{ spark_json_value_at(twin) }} then 'same'
+                else 'other'
+            end,
+            'fields', cast(array() as array<string>),
+            'starts', cast(array() as array<int>)
         )
     {%- endset -%}
     (
@@ -45,16 +56,13 @@
                 when leaf.text = '-0' then '0'
                 when json_type = 'boolean' or not regexp_like(leaf.text, '[.eE]') then leaf.text
                 else coalesce({{ spark_float_text('double(leaf.text)', -6, 20, "'e%d'") }}, leaf.text)
-            end as text
+            end as text,
+            leaf.repetition
         from (
             select content_key, posexplode(aggregate(
-                zip_with(
-                    regexp_extract_all(object, {{ token }}, 1),
-                    regexp_extract_all(object, {{ token }}, 2),
-                    (name, text) -> struct(name, text)
-                ),
+                tokens,
                 cast(
-                    struct(array(struct(array(), array(), '', 0)), array())
+                    struct(array(struct(array(), array(), '', cast(null as string), array(), array())), array())
                     as struct<open: array<{{ node }}>, leaves: array<{{ node }}>>
                 ),
                 (walk, token) -> if(
@@ -72,7 +80,36 @@
                     {%- endcall %}{% endcall %}
                 )
             ).leaves) as (leaf_position, leaf)
-            from {{ objects }}
+            from (
+                select content_key, transform(
+                    zip_with(
+                        regexp_extract_all(object, {{ token }}, 1),
+                        regexp_extract_all(object, {{ token }}, 2),
+                        (name, text) -> struct(name, text)
+                    ),
+                    (token, from_0) -> {{ struct_of(
+                        name='token.name', text='token.text', field=lower(field_name(trimmed_name)), place='from_0 + 1'
+                    ) }}
+                ) as tokens
+                from {{ objects }}
+            )
         )
     )
+{%- endmacro %}
+
+
+{# The tokens of the value that starts at a place in `tokens`, as one text. #}
+{% macro spark_json_value_at(place) -%}
+    aggregate(
+        slice(tokens, {{ place }}, size(tokens)),
+        named_struct('depth', 0, 'text', ''),
+        (so_far, piece) -> if(
+            so_far.depth = 0 and so_far.text <> '',
+            so_far,
+            named_struct(
+                'depth', so_far.depth + if(piece.text in ('[', '{'), 1, if(piece.text in (']', '}'), -1, 0)),
+                'text', concat(so_far.text, ',', if(so_far.depth = 0, '', piece.name), piece.text)
+            )
+        )
+    ).text
 {%- endmacro %}

@@ -3,6 +3,10 @@
     {{ kept if result == item else 'transform(' ~ kept ~ ', ' ~ item ~ ' -> ' ~ result ~ ')' }}
 {%- endmacro %}
 
+{% macro spark__fold(list, first, next) -%}
+    aggregate({{ list }}, {{ first }}, (so_far, item) -> {{ next }})
+{%- endmacro %}
+
 {% macro spark__list_of(items) -%}
     array({{ items | join(', ') }})
 {%- endmacro %}
