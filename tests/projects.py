@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 from uuid import UUID
 
 import duckdb
@@ -104,6 +105,7 @@ class Project:
         """With the grain tests, but without the unit tests, which do not depend on a project's data."""
         return self.command("dbt", "build", "--exclude", "test_type:unit", *arguments, **options)
 
+    @patch("firstparty.landing.intake.SECONDS_BETWEEN_REPORTS", float("inf"))  # or a stalled machine would say more
     def land(self, *feeds, status=None, **request):
         """The loaders alone, which is quick. Returns what they said."""
         said, request = [], Request(feeds=[*feeds], **request)
