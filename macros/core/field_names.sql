@@ -16,3 +16,9 @@
 {% macro name_key(cell) -%}
     {{ lower(field_name('trim(both concat(chr(34), chr(39)) from coalesce(' ~ cell ~ ", ''))")) }}
 {%- endmacro %}
+
+
+{# A feed's `attribute_prefix` goes before each name that no rule gives. #}
+{% macro prefixed_name(prefix, name, has_rule) -%}
+    case when {{ has_rule }} then {{ name }} else coalesce({{ prefix }}, '') || {{ name }} end
+{%- endmacro %}

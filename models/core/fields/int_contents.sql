@@ -25,11 +25,11 @@ cut_values as (
 ),
 
 sum_marks as (
-    {% set prefix = "coalesce(case when marks.rule_number is null then feeds.attribute_prefix end, '')" -%}
+    {% set summed_name = prefixed_name('feeds.attribute_prefix', 'marks.name', 'marks.rule_number is not null') -%}
     select
         marks.content_key,
         array_sort(array_agg(
-            {{ struct_of(field=lower(prefix ~ ' || marks.name'), sign='marks.sign', code='marks.code') }}
+            {{ struct_of(field=lower(summed_name), sign='marks.sign', code='marks.code') }}
         )) as marks
     from {{ ref('int_currency_marks') }} as marks
     inner join {{ ref('int_feed_plans') }} as feeds on marks.feed = feeds.feed
@@ -108,11 +108,11 @@ assembled as (
             when delivered_fields is not null
                 then {{ each('source in feeds.source_fields', where='not array_contains(delivered_fields, source)') }}
         end as lacking_sources,
-        {% set prefixed = "coalesce(feeds.attribute_prefix, '') || entry.name" -%}
         {{ each('entry in ruled.entries', field_entry(
-            'case when entry.has_rule then entry.name else ' ~ prefixed ~ ' end',
+            prefixed_name('feeds.attribute_prefix', 'entry.name', 'entry.has_rule'),
             'entry.value', 'entry.value_type', 'entry.places'
         )) }} as ruled_entries,
+        {% set prefixed = prefixed_name('feeds.attribute_prefix', 'entry.name', 'false') -%}
         {% set is_unruled = 'not array_contains(feeds.ruled_fields, entry.field)' -%}
         case
             when problems.problems is not null then {{ list_of() }}

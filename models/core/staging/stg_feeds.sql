@@ -27,7 +27,7 @@ with feeds as (
 -- Their rules read where a line stands.
 placed_feeds as (
     select feed from {{ ref('field_rules') }}
-    where lower(source_field) in ('_source_file', '_file_line_num', '_delivery_date')
+    where {{ is_place_field('lower(source_field)') }}
 )
 
 select
