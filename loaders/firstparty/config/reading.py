@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, fie
 
 from firstparty.config.problems import Settings, one_of, unknown
 
-Compression = Annotated[str, one_of("auto", "gzip", "lzo", "7z", "zip", "none")]
+Compression = Annotated[str, one_of("auto", "gzip", "zstd", "bz2", "xz", "lzo", "7z", "zip", "none")]
 Character = Annotated[str, Field(min_length=1, max_length=1)]
 Name = Annotated[
     str, BeforeValidator(lambda name: name.strip() if isinstance(name, str) else name), Field(min_length=1)
@@ -29,6 +29,7 @@ FieldName = Annotated[Name, AfterValidator(field_name)]
 class ReadSettings(Settings):
     format: Annotated[str, one_of("csv", "caret", "jsonl")] = "csv"
     compression: Compression = "auto"
+    members: Annotated[Name | None, Field(exclude_if=lambda pattern: pattern is None)] = None
     encoding: str = "utf-8"
     delimiter: Character | None = None
     skip_lines: NonNegativeInt = 0

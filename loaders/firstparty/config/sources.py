@@ -28,6 +28,8 @@ class SourceSettings(Settings):
     written_uri: Annotated[str, Field(alias="uri")]
     files: str | None = None
     compression: Compression | None = None
+    pgp_key_file: str = ""
+    pgp_passphrase: str = ""
     timeout_seconds: Annotated[PositiveFloat, Field(le=86_400)] = 30
     connections: Annotated[int, Field(ge=1, le=64)] | None = None
 
