@@ -126,3 +126,14 @@ def test_check_finds_linked_files_beside_a_local_file(shop, tmp_path_factory):
     shop.land("shop", command="check", paths=[str(folder / "orders_1.csv"), str(folder / "orders_2.csv")])
     assert files(shop) == [("orders_1.csv", "landed", None), ("orders_2.csv", "waiting", "missing_link")]
     assert len(linked_lines(shop)) == 2
+
+
+def test_a_link_to_the_main_file_with_settings_of_its_own_reads_it_again(project):
+    links = {"same": link("*.csv", id="id") | {"encoding": "utf-8"}, "rest": link("*.csv", id="id") | {"skip_lines": 2}}
+    project.declare(
+        shop=users("shop", sources=[{"uri": "drop/shop/", "compression": "gzip"}], files="*.csv", links=links)
+    )
+    project.put("shop/a.csv", gzip.compress(b"id\nA\nid\nB\n"))
+    project.land()
+    query = "select link, parts.file_id, line_count from raw.links join raw.parts as parts using (part_id)"
+    assert project.rows(query) == [("same", 1, 3), ("rest", None, 1)]

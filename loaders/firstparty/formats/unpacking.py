@@ -1,6 +1,7 @@
 """Unpacks a fetched file into scratch files, so that every checksum is verified before a line is read."""
 
 import errno
+import re
 import shutil
 import zipfile
 from collections.abc import Callable
@@ -15,6 +16,18 @@ from firstparty.formats import lzop
 from firstparty.name_order import name_order
 
 BY_ENDING = {".gz": "gzip", ".gzip": "gzip", ".lzo": "lzo", ".7z": "7z", ".zip": "zip"}
+SIGNATURES = {
+    "gzip": rb"\x1f\x8b\x08",
+    "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",  # The second is a frame to skip, with which pzstd starts.
+    "bz2": rb"BZh[1-9](1AY&SY|\x17rE8P\x90)",
+    "xz": rb"\xfd7zXZ\0",
+    "lzo": re.escape(lzop.MAGIC),
+    "zip": rb"PK(\x03\x04|\x05\x06|\x07\x08)",
+    "7z": rb"7z\xbc\xaf\x27\x1c",
+    # Armor, or a packet with the session key: its tag and length, in the old or the new way, and its version.
+    "pgp": rb"(\xef\xbb\xbf)?\s*-----BEGIN PGP MESSAGE-----"
+    rb"|(\x84.|\x85..|\xc1[\0-\xbf]|\xc1[\xc0-\xdf].)[\x03\x06]|[\x8c\xc3].[\x04-\x06]|\xa8\x03PGP",
+}
 CHUNK_BYTES = 1 << 20
 WORKBOOK_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml"}  # Excel's and OpenDocument's files are zip archives
 
@@ -117,6 +130,11 @@ def unpack(packed: Path, name: str, compression: str, max_gb: float) -> list[Par
         ) from None
     members = [part for part in spool.parts if not _is_system_file(part)]
     return sorted(members, key=lambda part: name_order(part.member or ""))
+
+
+def compression_of(head: bytes) -> str | None:
+    """The packing that a file's first bytes show: a value of `compression`, or "pgp". A workbook shows "zip"."""
+    return next((name for name, start in SIGNATURES.items() if re.match(start, head, re.DOTALL)), None)
 
 
 def _cause(error: Exception) -> str:

@@ -29,7 +29,7 @@ def land_unsent(intake: Intake, paths: list[Path]) -> None:
         folder = Source(Access(Address(), source, path.parent))
         sent_as = f"{folder_date}/{path.name}" if folder_date else path.name
         entry = Entry(sent_as, now, "unsent", stands_for=folder.find(path.name))
-        links = linked_files(feed, feed.pattern(source), entry.path, partial(_find_unsent, folder))
+        links = linked_files(feed, feed.pattern(source), entry, partial(_find_unsent, folder))
         file = FoundFile(source, feed.sources.index(source) + 1, folder, entry, folder_date, True, links)
         intake.take(file, missing_link(file), is_forced=True)
         intake.ledger.refresh()

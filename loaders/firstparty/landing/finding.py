@@ -83,7 +83,7 @@ def list_source(feed: Feed, position: int, folder: Source, known: Entry | None, 
             entry,
             _folder_date(entry),
             has_marker=_subfolder(entry) in marked_folders,
-            links=linked_files(feed, feed.pattern(source), entry.path, find),
+            links=linked_files(feed, feed.pattern(source), entry, find),
         )
         for entry in wanted
     ]

@@ -55,10 +55,12 @@ class Links:
         query = "delete from raw.links where file_id = ? returning part_id"
         earlier_parts = [part_id for (part_id,) in self.writer.execute(query, [file_id])]
         for linked, entry in self.present:
-            reading = self.ledger.feed.for_link(linked.link)
-            content_hash, part_ids = (
-                (main.content_hash, main_parts) if linked.is_main_file else self._parts(linked, entry, on_progress)
-            )
+            if not linked.is_main_file:
+                content_hash, part_ids = self._parts(linked, entry, on_progress)
+            elif linked.link.reading.items() <= dict(self._inherited(linked)).items():
+                content_hash, part_ids = main.content_hash, main_parts
+            else:  # such as another sheet or member
+                content_hash, part_ids = main.content_hash, self._write(linked, main, on_progress)
             for part_id in part_ids:
                 self.writer.insert(
                     "links",
@@ -67,7 +69,7 @@ class Links:
                     source_file=spelled(linked.path),
                     stamp=entry.stamp,
                     content_hash=content_hash,
-                    read_settings=_read_settings(reading),
+                    read_settings=_read_settings(self._reading(linked)),
                     part_id=part_id,
                 )
         query = "select unnest(?::bigint[]) except select part_id from raw.links"
@@ -86,19 +88,33 @@ class Links:
     def _parts(self, linked: LinkedFile, entry: Entry, on_progress: Callable[[int], None]) -> tuple[str, list[int]]:
         if not linked.is_paired and (stored := self._stored(linked, entry, None)):
             return stored
-        copy, reading = self._fetch(linked, entry), self.ledger.feed.for_link(linked.link)
+        copy = self._fetch(linked, entry)
         if not linked.is_paired and (stored := self._stored(linked, entry, copy.content_hash)):
             return stored
+        return copy.content_hash, self._write(linked, copy, on_progress)
+
+    def _write(self, linked: LinkedFile, copy: Copy, on_progress: Callable[[int], None]) -> list[int]:
+        reading = self._reading(linked)
         with _blamed_on(linked):
             parts = unpack(copy.path, linked.path, reading.compression, reading.max_file_gb)
             refuse_unfinished(copy.path, parts, reading.encoding)
-            return copy.content_hash, [*write_parts(self.writer, None, parts, reading, on_progress)]
+            return [*write_parts(self.writer, None, parts, reading, on_progress)]
+
+    def _reading(self, linked: LinkedFile) -> Feed:
+        return self._inherited(linked).for_link(linked.link)
+
+    def _inherited(self, linked: LinkedFile) -> Feed:
+        """A source's `compression` and the feed's `members` describe main files only."""
+        feed = self.ledger.feed
+        if linked.is_main_file:
+            return feed.model_copy(update={"compression": self.file.source.compression or feed.compression})
+        return feed.model_copy(update={"members": None})
 
     def _stored(self, linked: LinkedFile, entry: Entry, content_hash: str | None) -> tuple[str, list[int]] | None:
         values = {
             "feed": self.ledger.name,
             "link": linked.link.name.lower(),
-            "settings": _read_settings(self.ledger.feed.for_link(linked.link)),
+            "settings": _read_settings(self._reading(linked)),
             "content": content_hash,
             "name": spelled(linked.path),
             "stamp": entry.stamp,
@@ -127,4 +143,5 @@ def _blamed_on(linked: LinkedFile) -> Iterator[None]:
     try:
         yield
     except FileError as error:
-        raise FileError(error.reason, f"Linked file {spelled(linked.path)}: {error}") from None
+        subject = f"Link {linked.link.name}" if linked.is_main_file else f"Linked file {spelled(linked.path)}"
+        raise FileError(error.reason, f"{subject}: {error}") from None

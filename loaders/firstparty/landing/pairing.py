@@ -23,10 +23,10 @@ class LinkedFile:
         return "*" in self.link.files and not self.is_main_file
 
 
-def linked_files(feed: Feed, pattern: str, main_path: str, find: Callable[[str], Entry | None]) -> list[LinkedFile]:
+def linked_files(feed: Feed, pattern: str, main: Entry, find: Callable[[str], Entry | None]) -> list[LinkedFile]:
     if not feed.links:
         return []
-    folder, slash, name = main_path.rpartition("/")
+    folder, slash, name = main.path.rpartition("/")
     match = re.fullmatch("(.*)".join(map(_as_regex, pattern.split("*"))), name, re.DOTALL)
     # `check` takes a file whose name does not fit.
     matched = match.groups() if match else [name] * pattern.count("*")
@@ -34,7 +34,10 @@ def linked_files(feed: Feed, pattern: str, main_path: str, find: Callable[[str],
     for link in feed.all_links:
         first, *pieces = link.files.split("*")
         path = folder + slash + first + "".join(text + piece for text, piece in zip(matched, pieces, strict=False))
-        found.append(LinkedFile(link, path, find(path), is_main_file=path == main_path))
+        if path == main.path or not link.files:
+            found.append(LinkedFile(link, main.path, main, is_main_file=True))
+        else:
+            found.append(LinkedFile(link, path, find(path), is_main_file=False))
     return found
 
 

@@ -10,7 +10,8 @@ select
     min(links.part_id) over (partition by links.file_id, links.link) as copy_id,
     feed_links.is_personal,
     parts.file_id is not null as is_main_file,
-    feed_links.is_paired and parts.file_id is null as is_paired
+    -- Another sheet or member of the main file is its alone too.
+    (feed_links.is_paired or links.source_file = files.source_file) and parts.file_id is null as is_paired
 from {{ source('raw', 'links') }} as links
 inner join {{ source('raw', 'parts') }} as parts on links.part_id = parts.part_id
 inner join {{ source('raw', 'files') }} as files on links.file_id = files.file_id
