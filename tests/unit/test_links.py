@@ -136,4 +136,4 @@ def test_a_link_to_the_main_file_with_settings_of_its_own_reads_it_again(project
     project.put("shop/a.csv", gzip.compress(b"id\nA\nid\nB\n"))
     project.land()
     query = "select link, parts.file_id, line_count from raw.links join raw.parts as parts using (part_id)"
-    assert project.rows(query) == [("same", 1, 3), ("rest", None, 1)]
+    assert project.rows(query) == [("rest", None, 1), ("same", 1, 3)]
