@@ -1,9 +1,11 @@
 {# The entries of a row's key fields, each cleaned as an id is. #}
 {% macro key_entries(fields, key_fields) -%}
-    {{ each(
-        'entry in ' ~ fields, struct_of(field='entry.field', name='entry.name', value=plain_id('entry.value')),
-        where='array_contains(' ~ key_fields ~ ', entry.field)'
-    ) }}
+    {%- set delivered = each(
+        'entry in ' ~ fields, where='array_contains(' ~ key_fields ~ ', entry.field)', result=struct_of(
+            field='entry.field', name='entry.name', value=with_lost_digits_shown('entry.value', 'entry.value_type')
+        )
+    ) -%}
+    {{ each('entry in ' ~ delivered, struct_of(field='entry.field', name='entry.name', value=plain_id('entry.value'))) }}
 {%- endmacro %}
 
 

@@ -48,6 +48,24 @@
 {%- endmacro %}
 
 
+{#
+    A number that has lost digits, with the exponent by which an id is known to have. A spreadsheet keeps 15 digits,
+    and a float is exact below 2^53.
+#}
+{% macro with_lost_digits_shown(value, value_type) -%}
+    case
+        when {{ value_type }} not in ('cell_number', 'float') then {{ value }}
+        when
+            case
+                when {{ value_type }} = 'cell_number' then {{ is_shaped(value, literal('\\d{15}0+')) }}
+                when {{ is_shaped(value, literal('\\d{16,}\\.0')) }} then try_cast({{ value }} as double) >= 9007199254740992
+            end
+            then concat(left({{ value }}, 1), '.', substr({{ value }}, 2, 14), 'E+', length(split_part({{ value }}, '.', 1)) - 1)
+        else {{ value }}
+    end
+{%- endmacro %}
+
+
 {# A table of (id_key, first_key): each id that the query links(id_key, linked_key) connects to one that landed earlier. #}
 {% macro first_connected_ids(links, known_ids) -%}
     {%- set numbered -%}

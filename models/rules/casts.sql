@@ -28,6 +28,7 @@ with readings as (
             when as_word in ('unsubscribed', 'notsubscribed', 'optedout', 'optout', 'denied') then 'false'
         end as answer,
         case
+            when value_type = 'cell_error' and value is not null then 'cell_error'
             when cast_to = 'id' and has_lost_digits then 'lost_digits'
             when is_id and as_double <> cast(as_integer as double) then 'cut_id'
             when
@@ -63,7 +64,10 @@ select
         when cast_to = 'number' and not contains(cast_value, '.') then 'integer'
         when cast_to in ('number', 'amount') then 'float'
         when cast_to in ('id', 'currency') or has_lost_digits then 'string'
-        else coalesce(cast_to, value_type)
+        when cast_to is not null then cast_to
+        -- The cells of a sheet are text, as those of CSV are.
+        when startswith(value_type, 'cell_') then 'string'
+        else value_type
     end as value_type,
     case when cast_value is null then value end as invalid_text,
     doubt,

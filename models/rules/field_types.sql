@@ -17,14 +17,26 @@ select
         when feeds.kind = 'consent' and mapped.is_kept and settings.is_id is not true then 'bool'
         when is_opposite then 'bool'
         when is_summed and coalesce(mapped.rule_cast, 'string') = 'string' then 'number'
-        else coalesce(event_fields.cast_to, mapped.rule_cast)
+        when coalesce(event_fields.cast_to, mapped.rule_cast) is not null
+            then coalesce(event_fields.cast_to, mapped.rule_cast)
+        -- A time of Parquet that names no zone is in the feed's.
+        when mapped.value_type = 'timestamp' and mapped.value not like '%Z' then 'timestamp'
     end as cast_to,
-    -- A processor's dates and times are written as ISO 8601 already.
+    -- The dates and times of a processor, a sheet or Parquet are written as ISO 8601 already.
     case
-        when mapped.value_type not in ('date', 'timestamp') then coalesce(mapped.rule_date_format, feeds.date_format)
+        when mapped.value_type not in ('date', 'timestamp', 'cell_time')
+            then coalesce(mapped.rule_date_format, feeds.date_format)
     end as date_format
 from {{ ref('value_mapping') }} as mapped
 inner join {{ ref('stg_value_settings') }} as feeds on mapped.feed = feeds.feed
 left join {{ ref('int_field_settings') }} as settings on mapped.feed = settings.feed and mapped.field = settings.field
 left join {{ ref('int_event_fields') }} as event_fields
     on mapped.content_key = event_fields.content_key and mapped.field = event_fields.field
+-- A cell with an error such as #N/A says nothing, and is left out. Where that would clear an attribute, or change an
+-- order or an answer, it stays, and `casts` rejects its line.
+where
+    mapped.value_type <> 'cell_error' or mapped.value is null
+    or (
+        mapped.is_kept and settings.is_id is not true
+        and (feeds.mode <> 'incremental' or feeds.kind not in ('users', 'groups', 'products'))
+    )

@@ -6,6 +6,7 @@ with invalid as (
         name as field,
         {{ excerpt('invalid_text') }} || case
             when doubt = 'lost_digits' then ' has lost digits: a spreadsheet rounded it. Export the column as text.'
+            when doubt = 'cell_error' then ' is a formula''s error. To read it as empty, add it to `null_values`.'
             when doubt = 'cut_id' then ' would be another id without its fraction. Remove the `integer` cast.'
             when doubt = 'future_time' then ' is over a day after the line landed. See `date_format` and `timezone`.'
             when doubt = 'empty_time' then ' is how some systems write no time. If so, add it to `null_values`.'

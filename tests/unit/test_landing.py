@@ -185,7 +185,7 @@ def test_an_interrupted_file_leaves_neither_lines_nor_a_ledger_row(project, monk
 
     project.declare(a=users("a"))
     project.put("a/1.csv", ONE)
-    whole_batches = lines._batches
+    whole_batches = reading.batches_of_records
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(lines, "_batches", break_off)
         project.land()

@@ -192,7 +192,7 @@ def test_values_that_are_also_names_make_no_header(read):
     ],
 )
 def test_a_json_array_fails_whole(notes_of, text):
-    with pytest.raises(FileError, match="no array") as raised:
+    with pytest.raises(FileError, match="`format: json`") as raised:
         notes_of(text, format="jsonl")
     assert raised.value.reason == "wrong_format"
 

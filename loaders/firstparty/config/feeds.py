@@ -151,7 +151,8 @@ class Feed(ReadSettings):
 
     def for_link(self, link: Link) -> Self:
         """The feed as it reads a linked file. The names of its keys help to find the header, as those of ids do."""
-        return self.model_copy(update={"columns": None, "ids": link.keys} | link.reading)
+        of_main_file = ["columns", "sheet", "members"] if link.files else ["columns"]
+        return self.model_copy(update=dict.fromkeys(of_main_file) | {"ids": link.keys} | link.reading)
 
     def pattern(self, source: SourceSettings) -> str:
         """What the names of a source's main files fit."""
@@ -211,6 +212,9 @@ class Feed(ReadSettings):
                     link.files.count("*") > star_count
                 ),
                 f"{place}: give it `format: csv` or `format: jsonl`": self.for_link(link).format == "caret",
+                f"{place}: `sheet` is for `format: excel`": (
+                    "sheet" in link.reading and self.for_link(link).format != "excel"
+                ),
             }
         return self._unless(faults)
 
@@ -227,8 +231,11 @@ class Feed(ReadSettings):
             "`files` matches a name, not a path: put the folder in `sources`": (
                 any("/" in (source.files or self.files) for source in self.sources)
             ),
-            "`delimiter` and `columns` are for `format: csv`": (
-                self.format != "csv" and (self.delimiter or self.columns)
+            "`delimiter` is for `format: csv`": self.delimiter and self.format != "csv",
+            "`columns` is for `format: csv` or `excel`": self.columns and self.format not in ("csv", "excel"),
+            "`sheet` is for `format: excel`": self.sheet and self.format != "excel",
+            f"`format: {self.format}` has no lines to skip": (
+                self.format in ("json", "parquet") and (self.skip_lines or self.skip_last_lines)
             ),
             "`decimal_separator` and `thousands_separator` must differ, and be no letter or digit": (
                 self.decimal_separator == self.thousands_separator

@@ -15,6 +15,8 @@ Name = Annotated[
     str, BeforeValidator(lambda name: name.strip() if isinstance(name, str) else name), Field(min_length=1)
 ]
 ONE_OR_MANY = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+# The ledger compares settings as text, and a file that lacks such a one was read without it.
+STORED_IF_SET = Field(exclude_if=lambda value: not value)
 
 
 def field_name(text: str) -> str:
@@ -27,14 +29,14 @@ FieldName = Annotated[Name, AfterValidator(field_name)]
 
 
 class ReadSettings(Settings):
-    format: Annotated[str, one_of("csv", "caret", "jsonl")] = "csv"
+    format: Annotated[str, one_of("csv", "caret", "jsonl", "json", "excel", "parquet")] = "csv"
     compression: Compression = "auto"
-    members: Annotated[Name | None, Field(exclude_if=lambda pattern: pattern is None)] = None
+    members: Annotated[Name | None, STORED_IF_SET] = None
+    sheet: Annotated[Name | None, STORED_IF_SET] = None
     encoding: str = "utf-8"
     delimiter: Character | None = None
     skip_lines: NonNegativeInt = 0
-    # The ledger compares settings as text, and a file without this one was read with 0.
-    skip_last_lines: Annotated[NonNegativeInt, Field(exclude_if=lambda count: count == 0)] = 0
+    skip_last_lines: Annotated[NonNegativeInt, STORED_IF_SET] = 0
     columns: Annotated[list[FieldName], ONE_OR_MANY, Field(min_length=1)] | None = None
 
     @field_validator("delimiter", mode="before")
@@ -68,13 +70,15 @@ READ_SETTINGS = set(ReadSettings.model_fields)
 
 
 class LinkSettings(ReadSettings):
-    files: Name
+    files: Name = ""  # without it, the main file
     keys: Annotated[dict[FieldName, FieldName], Field(min_length=1)]  # field of the parent: field of this file
     personal: bool = True
     links: dict[Name, "LinkSettings"] = {}
 
     @model_validator(mode="after")
     def _names_a_file(self) -> Self:
+        if not (self.files or self.sheet or self.members):
+            raise ValueError("name its `files`, or else the `sheet` or the `members` of the main file that it reads")
         if "/" in self.files:
             raise ValueError("`files` is a name, not a path: a linked file lies beside its main file")
         return self

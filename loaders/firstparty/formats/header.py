@@ -14,6 +14,7 @@ from firstparty.formats.text import MAX_LINE_LENGTH, Line
 DELIMITERS = ",;\t|"
 MAX_COLUMNS = 2000
 MAX_BARE_TITLES = 10
+SAMPLE_LINES = 200
 NUMBER_OR_ADDRESS = re.compile(rf"(?<![^{DELIMITERS}])[ \"]*\d|@")
 OWN_ID_FIELDS = ("product_id", "group_id")  # of the feeds that have no `ids`
 
@@ -112,9 +113,13 @@ def find_header(sample: list[Line], feed: Feed) -> Header | None:
 def _check_names(line_number: int, text: str, names: list[str]) -> None:
     if len(names) > MAX_COLUMNS or len(text) > MAX_LINE_LENGTH:
         raise _bad_header(line_number, f"has over {MAX_COLUMNS:,} columns or is longer than 1 MiB")
-    name, count = Counter(field_name(name).lower() for name in names if name.strip()).most_common(1)[0]
-    if count > 1:
-        raise _bad_header(line_number, f"repeats the column name {name[:60]!r}")
+    if name := repeated_name(names):
+        raise _bad_header(line_number, f"repeats the column name {name!r}")
+
+
+def repeated_name(names: list[str]) -> str | None:
+    counts = Counter(field_name(name).lower() for name in names if name.strip())
+    return next((name[:60] for name, count in counts.most_common(1) if count > 1), None)
 
 
 def _bad_header(line_number: int, fault: str) -> FileError:

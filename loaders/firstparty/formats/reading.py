@@ -1,42 +1,81 @@
-"""Opens one text file as its feed describes it."""
+"""Opens one file as its feed describes it."""
 
+import json
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import chain, dropwhile, islice
+from dataclasses import dataclass
+from itertools import chain, count, dropwhile, islice, repeat
 from pathlib import Path
 
-from firstparty.config.feeds import Feed
-from firstparty.errors import FileError
-from firstparty.formats.delimited import Record
-from firstparty.formats.header import DELIMITERS, Header, find_header
-from firstparty.formats.noticing import Notes, Table
-from firstparty.formats.text import MAX_LINE_LENGTH, WHITE_SPACE, Line, guess_encoding, read_lines
+import pyarrow as pa
 
-SAMPLE_LINES = 200
+from firstparty.config.feeds import Feed
+from firstparty.formats.batches import batches_of_objects, batches_of_records
+from firstparty.formats.delimited import Record
+from firstparty.formats.header import DELIMITERS, SAMPLE_LINES, Header, find_header
+from firstparty.formats.json_array import read_objects
+from firstparty.formats.noticing import Notes, Table
+from firstparty.formats.parquet import read_parquet
+from firstparty.formats.recognising import refuse_an_array, refuse_another_format
+from firstparty.formats.text import MAX_LINE_LENGTH, WHITE_SPACE, Line, guess_encoding, read_lines, without_last
+from firstparty.formats.workbook import read_sheet
+
 EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?[\s,;]*', re.IGNORECASE)
-# A whole array with more lines below it is only a bad first line.
-JSON_ARRAY = re.compile(r"\s*+(?!.*\][ \t]*\n\s*[^\s,\]}])\[\s*(\{|\]|\Z)")
-WRAPPED_JSON_ARRAY = re.compile(r"\s*\{(?!.*\}[ \t]*\n)(?s:.*?)\[[ \t]*\n\s*\{.*\}\s*[,\]]")
+
+
+@dataclass(frozen=True)
+class Content:
+    batches: Iterator[pa.Table]  # of line_number, line and cells
+    header: Header | None = None  # of CSV or a sheet
+    header_line: str | None = None  # of Parquet: the types by field, as JSON
+
+
+def read_content(path: Path, feed: Feed, notes: Notes) -> Content:
+    """What is stored of a file. The notes are complete once the stream of batches has ended."""
+    if feed.format in ("json", "parquet"):
+        types, pieces = _read_objects(path, feed, notes)
+        header_line = json.dumps({"types": types}) if types else None
+        return Content(batches_of_objects(pieces, feed.max_file_gb), header_line=header_line)
+    header, records = read_records(path, feed, notes)
+    return Content(batches_of_records(records, feed.format, header), header, header.line if header else None)
 
 
 def read_records(path: Path, feed: Feed, notes: Notes | None = None) -> tuple[Header | None, Iterator[Record]]:
-    """The header, if it is CSV, and a stream of the records. The notes are complete once the stream has ended."""
-    notes, encoding = notes or Notes(), feed.encoding
-    if encoding == "auto":
-        notes.guessed_encoding = guess_encoding(path)
-        encoding = notes.guessed_encoding or "utf-8"
-    lines = read_lines(path, encoding)
+    """The header, of CSV or a sheet, and a stream of the records."""
+    notes = notes or Notes()
+    if feed.format in ("json", "parquet"):
+        lines = chain.from_iterable(piece.to_pylist() for piece in _read_objects(path, feed, notes)[1])
+        return None, zip(count(1), lines, repeat(None))
+    refuse_another_format(path, feed.format)
+    return (read_sheet if feed.format == "excel" and path.stat().st_size else _read_text)(path, feed, notes)
+
+
+def _read_objects(path: Path, feed: Feed, notes: Notes) -> tuple[dict[str, str], Iterator[pa.Array]]:
+    refuse_another_format(path, feed.format)
+    if feed.format == "parquet" and path.stat().st_size:
+        return read_parquet(path)
+    return {}, read_objects(path, _encoding(path, feed, notes))
+
+
+def _encoding(path: Path, feed: Feed, notes: Notes) -> str:
+    if feed.encoding != "auto":
+        return feed.encoding
+    notes.guessed_encoding = guess_encoding(path)
+    return notes.guessed_encoding or "utf-8"
+
+
+def _read_text(path: Path, feed: Feed, notes: Notes) -> tuple[Header | None, Iterator[Record]]:
+    lines = read_lines(path, _encoding(path, feed, notes))
     deque(islice(lines, feed.skip_lines), maxlen=0)
     blank = WHITE_SPACE + ((feed.delimiter or DELIMITERS) + '"' if feed.format == "csv" else "")
     if feed.skip_last_lines:
-        lines = _without_last(lines, feed.skip_last_lines, blank)
-    sample = [] if feed.format == "caret" else _sample(dropwhile(lambda line: not line[1].lstrip(blank), lines))
-    if feed.format == "jsonl":
-        _refuse_an_array(sample)
-        lines = chain(sample, lines)
+        lines = without_last(lines, feed.skip_last_lines, blank)
+    sample = _sample(dropwhile(lambda line: not line[1].lstrip(blank), lines))
+    refuse_an_array("".join(text.rstrip("\r\n") + "\n" for _, text in sample), feed.format)
     if feed.format != "csv":
-        return None, ((number, text.rstrip("\r\n"), None) for number, text in lines if not text.isspace())
+        filled = (line for line in chain(sample, lines) if not line[1].isspace())
+        return None, ((number, text.rstrip("\r\n"), None) for number, text in filled)
 
     # Some Windows programs end each line in CR CR LF, which reads as a blank line after each row.
     spacing = 2 if "\r\r\n" in "".join(text for _, text in sample[:2]) else 1
@@ -49,16 +88,6 @@ def read_records(path: Path, feed: Feed, notes: Notes | None = None) -> tuple[He
     return header, chain.from_iterable(Table(header, spacing, notes).batches(records))
 
 
-def _without_last(lines: Iterator[Line], count: int, blank: str) -> Iterator[Line]:
-    """They are counted up from the last line that holds anything."""
-    held = deque[Line]()
-    for line in lines:
-        held.append(line)
-        if line[1].lstrip(blank):
-            while held[0][0] <= line[0] - count:
-                yield held.popleft()
-
-
 def _sample(lines: Iterator[Line]) -> list[Line]:
     sample, length = [], 0
     for line in islice(lines, SAMPLE_LINES):
@@ -67,14 +96,3 @@ def _sample(lines: Iterator[Line]) -> list[Line]:
         if length > MAX_LINE_LENGTH:
             break
     return sample
-
-
-def _refuse_an_array(sample: list[Line]) -> None:
-    """Its last object has no comma after it, and would be imported without the others."""
-    text = "".join(text.rstrip("\r\n") + "\n" for _, text in sample)
-    if JSON_ARRAY.match(text) or WRAPPED_JSON_ARRAY.match(text):
-        raise FileError(
-            "wrong_format",
-            "It holds a JSON array, but `format: jsonl` reads JSON lines. "
-            "Save one object to a line, with no array around them and no commas between them.",
-        )

@@ -3,9 +3,12 @@
 import codecs
 import io
 import re
+from collections import deque
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
+from typing import Any, TextIO, TypeVar
 
 import charset_normalizer
 
@@ -18,40 +21,57 @@ WHITE_SPACE = "".join(filter(str.isspace, map(chr, range(0x3001))))
 END_MARK = "\x1a"  # Ctrl-Z, with which old Windows programs end a file
 
 Line = tuple[int, str]  # the number, from 1, and the text with its line end
+Numbered = TypeVar("Numbered", bound=tuple[Any, ...])  # a line, or what starts as one does
 
 
-def read_lines(path: Path, encoding: str) -> Iterator[Line]:
-    with path.open("rb") as file:
+@contextmanager
+def opened(path: Path, encoding: str) -> Iterator[TextIO]:
+    with path.open("rb") as start:
         # A one-byte encoding would take the mark for letters, and garble every accent after it.
-        if file.read(3) == codecs.BOM_UTF8 and not codecs.lookup(encoding).name.startswith("utf-8"):
+        if start.read(3) == codecs.BOM_UTF8 and not codecs.lookup(encoding).name.startswith("utf-8"):
             raise FileError("wrong_encoding", f"Its byte order mark says utf-8, not {encoding}. Set `encoding`.")
-    return enumerate(chain.from_iterable(_blocks(path, encoding)), 1)
-
-
-def _blocks(path: Path, encoding: str) -> Iterator[list[str]]:
     try:
         with path.open(encoding=encoding, newline="") as file:
             if "\0" in file.readline(100):
                 raise UnicodeError
             file.seek(0)
-            following = file.read(MAX_LINE_LENGTH)
-            while block := following:
-                rest = file.readline(MAX_LINE_LENGTH + 2)
-                block += rest
-                while rest and not rest.endswith(LINE_ENDS):
-                    rest = file.readline(MAX_LINE_LENGTH)
-                if not (following := file.read(MAX_LINE_LENGTH)):
-                    end = len(block.rstrip(END_MARK + WHITE_SPACE))
-                    block = block[:end] + block[end:].replace(END_MARK, "")
-                # Files that were joined end to end have a byte order mark at each joint.
-                block = block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
-                yield io.StringIO(block, newline="").readlines()
+            yield file
     except UnicodeError:
         raise FileError(
             "wrong_encoding",
             f"It is not {encoding} text. Set `encoding` (Windows exports are often cp1252 or utf-16). "
-            "If it is compressed, set `compression`; if it is a workbook, save it as CSV.",
+            "If it is compressed, set `compression`.",
         ) from None
+
+
+def read_lines(path: Path, encoding: str) -> Iterator[Line]:
+    return enumerate(chain.from_iterable(_blocks(path, encoding)), 1)
+
+
+def _blocks(path: Path, encoding: str) -> Iterator[list[str]]:
+    with opened(path, encoding) as file:
+        following = file.read(MAX_LINE_LENGTH)
+        while block := following:
+            rest = file.readline(MAX_LINE_LENGTH + 2)
+            block += rest
+            while rest and not rest.endswith(LINE_ENDS):
+                rest = file.readline(MAX_LINE_LENGTH)
+            if not (following := file.read(MAX_LINE_LENGTH)):
+                end = len(block.rstrip(END_MARK + WHITE_SPACE))
+                block = block[:end] + block[end:].replace(END_MARK, "")
+            # Files that were joined end to end have a byte order mark at each joint.
+            block = block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+            yield io.StringIO(block, newline="").readlines()
+
+
+def without_last(lines: Iterator[Numbered], count: int, blank: str) -> Iterator[Numbered]:
+    """They are counted up from the last line that holds anything."""
+    held = deque[Numbered]()
+    for line in lines:
+        held.append(line)
+        if line[1].lstrip(blank):
+            while held[0][0] <= line[0] - count:
+                yield held.popleft()
 
 
 def guess_encoding(path: Path, among: list[str] | None = None) -> str | None:

@@ -6,8 +6,7 @@ from pathlib import Path
 from statistics import mode
 
 from firstparty.errors import CallError
-from firstparty.formats.header import DELIMITERS, Reading
-from firstparty.formats.reading import SAMPLE_LINES
+from firstparty.formats.header import DELIMITERS, SAMPLE_LINES, Reading
 from firstparty.formats.text import Line, read_lines
 from firstparty.suggest.draft import Draft
 

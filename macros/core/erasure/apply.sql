@@ -77,7 +77,7 @@
     set
         line = case
             {#- The mark in the place of a JSON number needs quotes. #}
-            when mentions.format = 'jsonl' then regexp_replace(
+            when mentions.format in ('jsonl', 'json', 'parquet') then regexp_replace(
                 {{ without_texts('line', 'mentions.texts') }}, '("\s*:\s*)(\(erased\))', '\1"\2"', 'g'
             )
             else {{ without_texts('line', 'mentions.texts') }}

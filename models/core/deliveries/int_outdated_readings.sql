@@ -11,12 +11,12 @@ with latest_versions as (
 ),
 
 settings as (
-    -- A file may lack these two: one is left out where it is 0, and older formats did not have the other.
+    -- A file lacks these where they were not set.
     select
         *,
-        explode(array_distinct(
-            array_append(array_append(json_object_keys(read_settings), 'skip_last_lines'), 'linked_files')
-        )) as setting
+        explode(array_distinct({{ list_concat(
+            'json_object_keys(read_settings)', list_of("'skip_last_lines'", "'members'", "'sheet'", "'linked_files'")
+        ) }})) as setting
     from latest_versions
     where not is_retracted
 )

@@ -78,7 +78,7 @@ assembled as (
         feeds.has_sum,
         -- Whether an attribute could hold a value twice. The caret and CSV parsers alone never give it that.
         feeds.kind in ('users', 'groups')
-        and (parts.format = 'jsonl' or parts.needs_assembly or ruled.entries is not null) as may_repeat,
+        and (parts.format not in ('caret', 'csv') or parts.needs_assembly or ruled.entries is not null) as may_repeat,
         -- Under `pii: reject`, nothing of a line that is refused may be kept: no id, and no message that quotes it.
         feeds.rejects_pii and problems.problems is not null as is_masked,
         case

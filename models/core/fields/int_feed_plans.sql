@@ -20,6 +20,14 @@ writers as (
     from {{ ref('stg_field_rules') }}
     where action in ('new', 'copy') or target_field <> source_field
     group by feed
+),
+
+-- The cells of a sheet are not text until they are read, and a time in Parquet may name no zone.
+typed_feeds as (
+    select distinct parts.feed
+    from {{ ref('int_pending_parts') }} as parts
+    inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed
+    where parts.format = 'excel' or (contains(parts.header_line, '"clock_time"') and feeds.timezone <> 'UTC')
 )
 
 select
@@ -27,8 +35,10 @@ select
     coalesce(field_settings.ruled_fields, {{ list_of() }}) as ruled_fields,
     field_settings.source_fields,
     writers.writers,
-    coalesce(feeds.strategy = 'sum' or feeds.kind = 'consent' or feeds.rejects_pii, false) as rules_every_field,
+    coalesce(feeds.strategy = 'sum' or feeds.kind = 'consent' or feeds.rejects_pii, false)
+    or typed_feeds.feed is not null as rules_every_field,
     coalesce(feeds.strategy = 'sum' or field_settings.has_summed_field, false) as has_sum
 from {{ ref('stg_feeds') }} as feeds
 left join field_settings on feeds.feed = field_settings.feed
+left join typed_feeds on feeds.feed = typed_feeds.feed
 left join writers on feeds.feed = writers.feed

@@ -24,8 +24,12 @@ texts as (
         feeds.timezone,
         feeds.two_digit_years_from,
         typed.cast_to = 'id' or (typed.is_id and typed.cast_to in ('integer', 'float')) as is_read_as_id,
-        case when is_read_as_id then {{ plain_id('typed.value') }} else typed.value end as value,
-        -- The feed's separators are for text. A JSON number has JSON's.
+        case
+            when is_read_as_id or typed.is_id then {{ with_lost_digits_shown('typed.value', 'typed.value_type') }}
+            else typed.value
+        end as shown_value,
+        case when is_read_as_id then {{ plain_id('shown_value') }} else shown_value end as value,
+        -- The feed's separators are for text. A number of JSON, Parquet or a sheet has a point.
         case when typed.value_type = 'string' then feeds.decimal_separator else '.' end as decimal_separator,
         case when typed.value_type = 'string' then feeds.thousands_separator end as thousands_separator
     from {{ ref('field_types') }} as typed

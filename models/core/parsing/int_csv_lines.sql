@@ -1,4 +1,4 @@
--- One row per new CSV record, as fields named by the header of its own file.
+-- One row per new CSV record or row of a sheet, as fields named by the header of its own file.
 
 {{ config(materialized='view') }}
 
@@ -19,6 +19,7 @@ lines as (
         lines.feed,
         lines.line_length,
         lines.excess,
+        parts.delimiter,
         parts.header,
         parts.name_keys,
         parts.first_word,
@@ -27,10 +28,11 @@ lines as (
         lines.cells is null and contains(lines.line, '"') as has_stray_quote,
         {% set unquoted_line %}replace(lines.line, '"', ''){% endset -%}
         {% set all_cells %}coalesce(lines.cells, {{ string_split(unquoted_line, 'parts.delimiter') }}){% endset -%}
-        {{ each('cell in ' ~ all_cells, trimmed('cell')) }} as cells
+        {{ each('cell in ' ~ all_cells, trimmed('cell')) }} as cells,
+        case when lines.format = 'excel' then {{ cell_types('lines.line') }} end as cell_types
     from {{ ref('int_new_lines') }} as lines
     inner join parts on lines.part_id = parts.part_id
-    where lines.format = 'csv'
+    where lines.format in ('csv', 'excel')
 ),
 
 named as (
@@ -41,7 +43,8 @@ named as (
         {% set name -%}
             coalesce(try_element_at(header, place), case when {{ cell }} is not null then 'column_' || place end)
         {%- endset -%}
-        {{ each('place in ' ~ positions_in('header'), struct_of(value=cell, name=name)) }} as named_cells
+        {% set value_type = "coalesce(try_element_at(cell_types, place), 'string')" -%}
+        {{ each('place in ' ~ positions_in('header'), field_entry(name, cell, value_type)) }} as entries
     from lines
 )
 
@@ -53,7 +56,7 @@ select
     excess,
     cardinality(cells) as field_count,
     -- The fields of a malformed record are a best guess. They serve only to tell whose record it was.
-    {{ each('cell in named_cells', field_entry('cell.name', 'cell.value'), where='cell.name is not null') }} as fields,
+    {{ each('entry in entries', where='entry.name is not null') }} as fields,
     case
         when is_footer
             then concat(
@@ -69,6 +72,11 @@ select
                     then {{ each('cell in cells', name_key('cell')) }} = name_keys
             end
             then 'The line repeats the header.'
+        when cardinality(cells) = 1 and cardinality(header) > 1 and contains(try_element_at(cells, 1), delimiter)
+            then concat(
+                'The whole row is in quotes, as Excel saves a CSV file that it has opened with another delimiter. ',
+                'Ask for the file as it was exported.'
+            )
         when cardinality(cells) <> cardinality(header)
             then concat(
                 'The number of cells is ', cardinality(cells), ' in this row and ', cardinality(header),

@@ -1,4 +1,5 @@
--- One row per new JSON line, as fields. An array is several values; nested fields are named with dots.
+-- One row per new JSON line, object of a JSON array or row of Parquet, as fields.
+-- An array is several values; nested fields are named with dots.
 
 with lines as (
     select
@@ -10,9 +11,9 @@ with lines as (
         line,
         {{ is_json('line') }} and left(trim(leading concat(' ', chr(9)) from line), 1) = '{' as is_object,
         {{ is_nested_deeper('line', 32) }} as is_too_deep,
-        {{ regex_finds('line', rounded_number_pattern()) }} as has_rounded_number
+        format <> 'parquet' and {{ regex_finds('line', rounded_number_pattern()) }} as has_rounded_number
     from {{ ref('int_new_lines') }}
-    where format = 'jsonl'
+    where format in ('jsonl', 'json', 'parquet')
 ),
 
 readable_lines as (

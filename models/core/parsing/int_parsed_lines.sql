@@ -20,7 +20,7 @@ with parsed as (
     from {{ ref('int_csv_lines') }}
     union all
     select content_key, part_id, feed, line_length, excess, field_count, fault, null as caret_id, is_too_deep, fields
-    from {{ ref('int_json_lines') }}
+    from {{ ref('int_object_lines') }}
 )
 
 select
