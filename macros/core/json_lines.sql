@@ -1,3 +1,22 @@
+{# The field entry of a leaf, which has a path, a json_type and a text. #}
+{% macro json_entry(leaf, places=none) -%}
+    {%- set value_type -%}
+        case
+            when {{ leaf }}.json_type = 'boolean' then 'bool'
+            when {{ leaf }}.json_type <> 'number' then 'string'
+            when contains({{ leaf }}.text, '.') or contains({{ leaf }}.text, 'e') then 'float'
+            when try_cast({{ leaf }}.text as bigint) is not null then 'integer'
+            else 'string' {#- such as a 23-digit id #}
+        end
+    {%- endset -%}
+    {{ field_entry(json_name(leaf), trimmed(leaf ~ '.text'), value_type, places) }}
+{%- endmacro %}
+
+{% macro json_name(leaf) -%}
+    coalesce(nullif({{ field_name(leaf ~ '.path') }}, ''), 'unnamed')
+{%- endmacro %}
+
+
 {% macro json_string_pattern() -%}
     {{ return('"(?:[^"\\\\]|\\\\.)*"') }}
 {%- endmacro %}

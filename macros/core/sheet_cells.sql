@@ -11,3 +11,11 @@
         end
     {%- endcall -%}
 {%- endmacro %}
+
+
+{% macro quoted_whole_message() -%}
+    concat(
+        'The whole row is in quotes, as Excel saves a CSV file that it has opened with another delimiter. ',
+        'Ask for the file as it was exported.'
+    )
+{%- endmacro %}

@@ -35,7 +35,7 @@ left join {{ ref('int_event_fields') }} as event_fields
 -- A cell with an error such as #N/A says nothing, and is left out. Where that would clear an attribute, or change an
 -- order or an answer, it stays, and `casts` rejects its line.
 where
-    mapped.value_type <> 'cell_error' or mapped.value is null
+    (mapped.value_type = 'cell_error' and mapped.value is not null) is not true
     or (
         mapped.is_kept and settings.is_id is not true
         and (feeds.mode <> 'incremental' or feeds.kind not in ('users', 'groups', 'products'))

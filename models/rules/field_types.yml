@@ -59,3 +59,22 @@ unit_tests:
         - {field: spent, cast_to: number, may_have_currency: true, is_opposite: false}
         - {field: inactive, cast_to: bool, may_have_currency: false, is_opposite: true}
         - {field: do_not_mail, cast_to: bool, may_have_currency: false, is_opposite: true}
+
+  - name: error_in_a_cell_is_left_out_where_that_changes_nothing_else
+    model: field_types
+    given:
+      - {input: ref('int_event_fields'), rows: []}
+      - {input: ref('int_field_settings'), rows: []}
+      - input: ref('stg_value_settings')
+        rows:
+          - {feed: crm, kind: users, mode: incremental}
+          - {feed: members, kind: users, mode: snapshot}
+          - {feed: shop, kind: orders, mode: incremental}
+      - input: ref('value_mapping')
+        rows:
+          - &error {feed: shop, is_kept: true, value_type: cell_error, value: "#N/A"}
+          - {<<: *error, is_kept: false}
+          - {<<: *error, feed: crm}
+          - {<<: *error, feed: members}
+    expect:
+      rows: [{feed: shop}, {feed: members}]

@@ -23,12 +23,13 @@ BUILD_WITHOUT_TESTS = ["dbt", "build", "--resource-type", "model", "--resource-t
 KILLED_WHILE_LANDING = """
 import os, signal
 from dbt.cli.main import cli
-from firstparty.landing import intake, lines
+from firstparty.formats import batches
+from firstparty.landing import intake
 
 def report(self, file):
     return lambda count: count > 2000 and file.name.startswith("2026-03-02") and os.kill(os.getpid(), signal.SIGKILL)
 
-lines.BATCH_LENGTH, intake.Intake._progress = 10_000, report
+batches.BATCH_LENGTH, intake.Intake._progress = 10_000, report
 cli(["run", "--select", "landing"])
 """
 

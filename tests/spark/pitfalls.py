@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from itertools import product
 from random import Random
 
+import typed_files
 from id_spellings import SPELLINGS
 from projects import caret, link, rule, users
 
@@ -72,6 +73,7 @@ CARET_PIECES = [*'""",,;;^^::ab7é😀\\\' \t\u00a0\v\u2028\u0085', '""', "k:", 
 
 def feeds(seed=1):
     """Yields a feed's name, its settings, its files and its rules."""
+    yield from typed_files.feeds()
     chance = Random(seed)
     doubles = [repr(struct.unpack("d", chance.randbytes(8))[0]) for _ in range(300)]
     doubles += [
@@ -151,7 +153,8 @@ SEEDS = {
     "value_mappings": [
         {"mapping": "o'dd", "from_value": given, "to_value": wanted}
         for given, wanted in [("it's", "'; --"), ("null", "NULL"), ("007", "%s ${x}"), ("a\\b", "\\'"), ("", "none")]
-    ],
+    ]
+    + typed_files.MAPPINGS,
     "id_types": [{"id_type": "code", "rank": "5", "pattern": PATTERN}],
     "attribute_settings": [{"attribute": "split_0", "display_name": "Ana's", "is_list": "true"}],
 }

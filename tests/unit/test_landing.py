@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from firstparty.landing import lines
+from firstparty.formats import reading
 from firstparty.landing.intake import Intake
 from firstparty.name_order import name_order
 from packing import pack_gzip, pack_zip
@@ -187,7 +187,7 @@ def test_an_interrupted_file_leaves_neither_lines_nor_a_ledger_row(project, monk
     project.put("a/1.csv", ONE)
     whole_batches = reading.batches_of_records
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(lines, "_batches", break_off)
+        patch.setattr(reading, "batches_of_records", break_off)
         project.land()
     assert (ledger(project), landed_lines(project)) == ([], [])
     project.land()

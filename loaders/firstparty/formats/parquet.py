@@ -15,7 +15,7 @@ from firstparty.formats.header import MAX_COLUMNS, repeated_name
 from firstparty.formats.streaming import as_pattern, reader, texts_of
 
 ROWS = "from read_parquet(?, hive_partitioning = false)"
-AS_TIME = "if(isfinite({0}), replace(cast(cast({0} as timestamp) as varchar), ' ', 'T'), null)"
+AS_TIME = "if(isfinite(cast({0} as timestamp)), replace(cast(cast({0} as timestamp) as varchar), ' ', 'T'), null)"
 AS_INSTANT = AS_TIME + " || 'Z'"
 # By DuckDB's type: a value as JSON is to have it, and its type where JSON does not tell.
 # Infinity and NaN are no values.

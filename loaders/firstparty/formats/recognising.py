@@ -43,7 +43,7 @@ def refuse_another_format(path: Path, declared: str) -> None:
         raise _wrong_format(found, declared)
     if packing := compression_of(head) if not found else None:
         remedy = "Its name must end in .pgp, .gpg or .asc" if packing == "pgp" else f"Set `compression: {packing}`"
-        raise FileError("wrong_format", f"It is packed as {packing}, which its name does not show. {remedy}.")
+        raise FileError("wrong_encoding", f"It is packed as {packing}, which its name does not show. {remedy}.")
     if declared in ("csv", "jsonl", "caret") or found == declared or not text or (declared, text[0]) == ("json", "["):
         return
     if re.search("[\x01-\x08]", text):

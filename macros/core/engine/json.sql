@@ -62,15 +62,32 @@
             steps as leaf_position,
             case when list_max(places) > 0 then places[:-2] end as places,
             array_to_string(names, '.') as path,
-            case
-                when json_type(node) in ('BIGINT', 'UBIGINT', 'DOUBLE') then 'number'
-                else lower(json_type(node))
-            end as json_type,
+            {{ plain_json_type('json_type(node)') }} as json_type,
             case when node <> '[]' then node ->> '$' end as text,
             repetition
         from nodes
         where node = '[]' or not (starts_with(node, '{') or starts_with(node, '['))
     )
+{%- endmacro %}
+
+
+{#
+    A short cut past json_leaves, several times as quick: the members of an object that has only scalars, as a list of
+    {path, json_type, text}. It may be null for any object.
+#}
+{% macro flat_json_members(object) -%}
+    {{ return(adapter.dispatch('flat_json_members', 'firstparty')(object)) }}
+{%- endmacro %}
+
+{% macro default__flat_json_members(object) -%}
+    case when not contains({{ object }}, '[') and not contains({{ object }}[2:], '{') then [
+        {'path': trim(member[1]), 'json_type': {{ plain_json_type('member[2]') }}, 'text': member[3]}
+        for member in list_zip(json_keys({{ object }}), json_type({{ object }}, '$.*'), {{ object }} ->> '$.*')
+    ] end
+{%- endmacro %}
+
+{% macro plain_json_type(type) -%}
+    case when {{ type }} in ('BIGINT', 'UBIGINT', 'DOUBLE') then 'number' else lower({{ type }}) end
 {%- endmacro %}
 
 

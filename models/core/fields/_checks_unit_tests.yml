@@ -42,6 +42,7 @@ unit_tests:
       - {input: ref('int_line_changes'), rows: []}
       - {input: ref('casts'), rows: [{content_key: *one, feed: shop, field: device_id, value: N/A}]}
       - {input: ref('int_long_values'), rows: []}
+      - {input: ref('int_misnamed_ids'), rows: []}
       - {input: ref('pii_checks'), rows: []}
       - {input: ref('value_checks'), rows: []}
       - {input: ref('kind_checks'), rows: []}

@@ -14,6 +14,10 @@ models:
   - name: int_id_values
     description: One row per id of a new line, cleaned and checked. A line may repeat one.
 
+  - name: int_misnamed_ids
+    description: One row per pending part whose header, or new JSON line whose fields, nearly name an id, with why.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key, part_id]}}}]
+
   - name: int_line_problems
     description: One row per reason to reject a new line.
     data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field, message]}}}]

@@ -2,7 +2,8 @@
 
 with lines as {{ materialized(false) }} (
     select
-        lines.content_key, lines.feed, lines.fault, feeds.kind, feeds.keeps_anonymous, feeds.has_continuation_rows,
+        lines.content_key, lines.part_id, lines.feed, lines.fault,
+        feeds.kind, feeds.keeps_anonymous, feeds.has_continuation_rows,
         changes.is_deleted is true as is_deleted,
         case when feeds.kind = 'orders' then 'order_id' else feeds.own_id_field end as own_id_field
     from {{ ref('int_new_contents') }} as lines
@@ -15,6 +16,10 @@ id_fields as (
     from {{ ref('stg_feed_ids') }}
     where field_name is not null
     group by feed
+),
+
+misnamed_ids as (
+    select * from {{ ref('int_misnamed_ids') }}
 ),
 
 blocked_own_ids as (
@@ -107,8 +112,10 @@ select
     null as field,
     coalesce(
         {{ string_agg('ids.why_ignored', "' '", order_by='ids.id_rank, ids.why_ignored') }},
-        'The line has no id in ' || max(id_fields.names)
-        || '. If no line has one, see the feed''s `ids`, `format`, `delimiter`, `skip_lines` and `columns`.',
+        'The line has no id in ' || max(id_fields.names) || '. ' || coalesce(
+            max(in_line.cause), max(in_header.cause),
+            'If no line has one, see the feed''s `ids`, `format`, `delimiter`, `skip_lines` and `columns`.'
+        ),
         'The line has no id before its ^.'
     ) || case
         when bool_or(ids.is_of_totals_row) then ''
@@ -119,4 +126,6 @@ select
 from lines_without_id
 left join ignored_ids as ids on lines_without_id.content_key = ids.content_key
 left join id_fields on lines_without_id.feed = id_fields.feed
+left join misnamed_ids as in_line on lines_without_id.content_key = in_line.content_key
+left join misnamed_ids as in_header on lines_without_id.part_id = in_header.part_id
 group by lines_without_id.content_key

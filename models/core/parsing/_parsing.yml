@@ -11,6 +11,10 @@ models:
     description: One row per new JSON line, as typed fields.
     data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]
 
+  - name: int_object_lines
+    description: One row per new JSON line, with the types of Parquet.
+    data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]
+
   - name: int_parsed_lines
     description: One row per new line, whatever its format.
     data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]

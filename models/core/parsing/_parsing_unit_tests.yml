@@ -170,7 +170,7 @@ unit_tests:
           - {feed: crm, excess: length}
           - {feed: crm, field_count: 2001}
       - {input: ref('int_caret_lines'), rows: []}
-      - {input: ref('int_json_lines'), rows: [{feed: crm, is_too_deep: true}]}
+      - {input: ref('int_object_lines'), rows: [{feed: crm, is_too_deep: true}]}
       - {input: ref('int_feed_plans'), rows: [{feed: crm, null_values: "[n/a]"}]}
     expect:
       rows:

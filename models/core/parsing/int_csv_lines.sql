@@ -73,10 +73,7 @@ select
             end
             then 'The line repeats the header.'
         when cardinality(cells) = 1 and cardinality(header) > 1 and contains(try_element_at(cells, 1), delimiter)
-            then concat(
-                'The whole row is in quotes, as Excel saves a CSV file that it has opened with another delimiter. ',
-                'Ask for the file as it was exported.'
-            )
+            then {{ quoted_whole_message() }}
         when cardinality(cells) <> cardinality(header)
             then concat(
                 'The number of cells is ', cardinality(cells), ' in this row and ', cardinality(header),

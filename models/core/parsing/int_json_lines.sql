@@ -16,42 +16,34 @@ with lines as (
     where format in ('jsonl', 'json', 'parquet')
 ),
 
-readable_lines as (
+-- Most lines are flat, and need not be taken apart into rows.
+flat_lines as {{ materialized(true) }} (
+    select
+        *,
+        case when is_object then {{ each('leaf in ' ~ flat_json_members('line'), json_entry('leaf')) }} end as entries,
+        case when not {{ has_repeats('entries', 'entry', key='entry.field') }} then entries end as flat_fields
+    from lines
+),
+
+other_lines as (
     select
         content_key,
         -- Of a bad line, the leading members that are whole can still tell whose line it was.
         case when is_object and not is_too_deep then line else {{ leading_members('line') }} end as object
-    from lines
+    from flat_lines
+    where flat_fields is null
 ),
 
-leaves as (
-    select
-        leaves.content_key,
-        leaves.leaf_position,
-        leaves.places,
-        leaves.repetition,
-        coalesce(nullif({{ field_name('leaves.path') }}, ''), 'unnamed') as name,
-        {{ trimmed('leaves.text') }} as value,
-        case
-            when leaves.json_type = 'boolean' then 'bool'
-            when leaves.json_type <> 'number' then 'string'
-            when contains(leaves.text, '.') or contains(leaves.text, 'e') then 'float'
-            when try_cast(leaves.text as bigint) is not null then 'integer'
-            else 'string' -- such as a 23-digit id
-        end as value_type
-    from {{ json_leaves('readable_lines') }} as leaves
-),
-
-fields as (
+nested as (
     select
         content_key,
-        count(distinct name) as field_count,
-        min(name) filter (where repetition = 'other') as ambiguous_name,
+        count(distinct {{ json_name('leaves') }}) as field_count,
+        min({{ json_name('leaves') }}) filter (where repetition = 'other') as ambiguous_name,
         -- Of a key that stands twice, the first counts. The nulls are taken out below.
-        {% set entry = field_entry('name', 'value', 'value_type', 'places') -%}
+        {% set entry = json_entry('leaves', 'places') -%}
         {{ ordered_list('case when repetition is null then ' ~ entry ~ ' end', 'leaf_position') }} as fields,
         bool_or(repetition is not null) as has_repetition
-    from leaves
+    from {{ json_leaves('other_lines') }} as leaves
     group by content_key
 )
 
@@ -62,13 +54,14 @@ select
     lines.line_length,
     lines.excess,
     lines.is_too_deep,
-    fields.field_count,
+    coalesce(cardinality(lines.flat_fields), nested.field_count) as field_count,
+    {% set fields = 'coalesce(lines.flat_fields, nested.fields, ' ~ list_of() ~ ')' -%}
     case
-        when fields.has_repetition or (lines.has_rounded_number and fields.fields is not null)
+        when nested.has_repetition or lines.has_rounded_number
             then {{ each(
-                'entry in fields.fields', with_exponent_as_written('entry', 'lines.line'), where='entry is not null'
+                'entry in ' ~ fields, with_exponent_as_written('entry', 'lines.line'), where='entry is not null'
             ) }}
-        else coalesce(fields.fields, {{ list_of() }})
+        else {{ fields }}
     end as fields,
     case
         when not lines.is_object
@@ -76,11 +69,11 @@ select
                 'The line is not one whole JSON object. Save one to a line, with no array around them. ',
                 'If the file is not JSON, see the feed''s `format`.'
             )
-        when fields.ambiguous_name is not null
+        when nested.ambiguous_name is not null
             then concat(
-                'The field ', {{ excerpt('fields.ambiguous_name') }}, ' is under a key that stands twice, with ',
+                'The field ', {{ excerpt('nested.ambiguous_name') }}, ' is under a key that stands twice, with ',
                 'different values. Keys that differ only in letter case are one key.'
             )
     end as fault
-from lines
-left join fields on lines.content_key = fields.content_key
+from flat_lines as lines
+left join nested on lines.content_key = nested.content_key

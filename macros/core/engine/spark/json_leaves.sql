@@ -113,3 +113,8 @@
         )
     ).text
 {%- endmacro %}
+
+
+{% macro spark__flat_json_members(object) -%}
+    cast(null as array<struct<path: string, json_type: string, text: string>>)
+{%- endmacro %}
