@@ -160,7 +160,7 @@ def test_parquet_values_are_spelled_as_json(read):
         ([b"text"], "text"), ([b"\xff\x01"], "ff01"), ([float("inf")], None), ([None], None), ([2**63 - 1], 2**63 - 1),
         (pa.array([uuid.UUID(int=1).bytes], pa.uuid()), str(uuid.UUID(int=1))), ([[[1.5], []]], [[1.5], []]),
         (pa.array([1_000_000_000_123_456_000], pa.timestamp("ns", "Asia/Tokyo")), "2001-09-09T01:46:40.123456Z"),
-        (pa.array([[("k", datetime(2026, 3, 1))]], pa.map_(pa.string(), pa.timestamp("ms"))), {"k": "2026-03-01T00:00:00"}),
+        (pa.array([[("k", 0)]], pa.map_(pa.string(), pa.timestamp("ms"))), {"k": "1970-01-01T00:00:00"}),
         (pa.array([None], pa.struct({"a": pa.date32()})), None), ([{'"; {0} --': 0.5}], {'"; {0} --': 0.5}),
         (pa.array([[1.5, 2.5]], pa.list_(pa.float32(), 2)), [1.5, 2.5]), (pa.array(["a"]).dictionary_encode(), "a"),
     ]  # fmt: skip

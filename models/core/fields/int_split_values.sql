@@ -53,8 +53,11 @@ split_values as (
         cast_to as rule_cast,
         date_format as rule_date_format,
         value_type as delivered_type,
-        case when value_type in ('integer', 'float') then 'number' when value_type = 'bool' then 'bool' else 'string' end
-            as compared_type,
+        case
+            when value_type in ('integer', 'float') then 'number'
+            when value_type = 'bool' then 'bool'
+            else 'string'
+        end as compared_type,
         {{ unnest_numbered('filled_pieces', 'delivered_value', 'piece_position') }}
     from filled_pieces
 )

@@ -31,9 +31,10 @@ sources:
         description: One row per file version and run that approved, retracted or reloaded it, with why a reload failed.
       - name: parts
         description: >
-          One row per landed text file, which is a whole file or a member of an archive, with its CSV header.
+          One row per landed file, member of an archive or sheet, with its header if it is CSV or a sheet.
           `file_id` is null for a linked file.
         columns:
+          - {name: header_line, description: "The header as it was written. For Parquet, the types that JSON cannot show, as JSON."}
           - {name: lines_hash, description: "SHA-256 of its records' texts as they landed, each followed by a line feed, without double quotes and with `;`, `|` and tabs as commas. Parts from before format 4 may lack it."}
           - {name: guessed_encoding, description: "What `encoding: auto` chose."}
           - {name: footer_line_number, description: "The line on which a report's footer starts."}
@@ -43,7 +44,8 @@ sources:
       - name: lines
         description: >
           One row per record, as it was delivered, with the physical line on which it starts. `cells` is filled for a
-          well-formed CSV record that holds a quote. An erased line is empty.
+          well-formed CSV record that holds a quote. A row of a sheet is written as CSV, and one of Parquet as JSON.
+          An erased line is empty.
       - name: erased_ids
         description: >
           Hashes of the ids of erased people, and of the keys of their rows in shared linked files. `has_owner` is
