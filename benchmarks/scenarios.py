@@ -9,6 +9,7 @@ import data
 import duckdb
 from agreement import digest, require_equal
 from bench import Bench, Figure
+from formats import formats
 from measuring import CARET_USERS, Cost, Project, rows
 
 SNAPSHOT = CARET_USERS | {"mode": "snapshot"}
@@ -198,5 +199,5 @@ def _same(project: Project, of_warehouse: str, of_file: str, file: Path) -> None
 
 SCENARIOS: dict[str, Callable[[Bench], None]] = {
     scenario.__name__: scenario
-    for scenario in [one_million, five_million, two_feeds, csv, matching, transactions, orders, little_memory]
+    for scenario in [one_million, five_million, two_feeds, csv, formats, matching, transactions, orders, little_memory]
 }

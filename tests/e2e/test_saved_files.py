@@ -114,6 +114,7 @@ FLAWED = {
     "two_headers": saved("id,Home town\n@1,Ayr\n\"ID\", \" home\u00a0town \"\n'id','Home town'\n@2,Ely\n"),
     "named_columns": saved("Id;Town\n@1;Ayr\n", columns=["id", "town"]),
     "ditto": saved('id,note\n@1,"Dear Ann\nThanks"\n@2,"\n@3,"\n@4,rush\n'),
+    "emoji": saved("id,town\n@1,Bege \U0001f468\u200d\U0001f4bb \u2705\n", encoding="auto"),
     "guessed": saved("id,town\n@1,Køge\n", saved_as="cp1252", encoding="auto"),
     "not_guessed": saved("id,town\n@1,Køge\n", encoding="auto"),
     "spaced_csv": saved("id,Home\u00a0town\n@1,A\u00a0B\n"),

@@ -59,4 +59,5 @@ def _cause(error: Exception) -> str:
     if "maximum_object_size" in str(error):
         return f": an object has over {MAX_OBJECT_BYTES >> 20} MiB, or a quote or a bracket is never closed"
     found = re.search(r"in record/value (\d+): ([^.]+)", str(error))
-    return f": {found[2]}, at or just before object {int(found[1]) - 1:,}" if found else ""
+    cause = found and found[2].replace("input length is 0", "a comma has no object after it")
+    return f": {cause}, at or just before object {int(found[1]) - 1:,}" if found else ""

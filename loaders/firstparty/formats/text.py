@@ -80,6 +80,8 @@ def guess_encoding(path: Path, among: list[str] | None = None) -> str | None:
         sample = file.read(MAX_LINE_LENGTH)
         if file.read(1):
             sample = sample.rpartition(b"\n")[0]  # so as not to end inside a character
+    if not sample.isascii() and sample.decode(errors="ignore").encode() == sample and b"\0" not in sample:
+        return None  # Other text is hardly ever valid UTF-8, and the guess can take emoji for Cyrillic.
     guess = charset_normalizer.from_bytes(sample, cp_isolation=among).best()
     if not guess or guess.encoding in ("ascii", "utf_8"):
         return None
