@@ -19,7 +19,7 @@ TOTALS = "select count(*), sum(cast(age as integer)), round(sum(cast(balance as 
 
 def formats(bench: Bench) -> None:
     data.customers(table := bench.folder / "customers.csv", bench.million)
-    expected, csv_seconds = duckdb.read_csv(table).query("customers", f"{TOTALS} from customers").fetchall(), None
+    expected, csv_seconds = duckdb.execute(f"{TOTALS} from read_csv(?)", [str(table)]).fetchall(), None
     for label, (file_format, name, write) in WRITERS.items():
         source = {"uri": "crm/", "pgp_passphrase": PASSPHRASE} if label == "PGP" else "crm/"
         feed = {"kind": "users", "format": file_format, "sources": [source], "ids": {"customer_id": "Customer ID"}}
