@@ -69,6 +69,7 @@
 {% macro place_fields() -%}
     {{ return({
         '_source_file': ['source_file', 'string'],
+        '_archive_member': ['archive_member', 'string'],
         '_file_line_num': ['cast(line_number as string)', 'integer'],
         '_delivery_date': ['cast(delivery_date as string)', 'date'],
     }) }}

@@ -102,6 +102,7 @@ def test_reasons_of_files():
     reasons = found_in(r'(?:FileError\(|Outcome\(\s*"\w+",)\s*"(\w+)"', "loaders/**/*.py")
     holds = found_in(r"when '(\w+)'", "models/rules/delivery_holds.sql")
     holds |= found_in(r"'(\w+)' as reason", *(f"models/rules/{name}.sql" for name in OTHER_HOLDS))
+    reasons |= found_in(r"'(\w+)' as reason", "models/rules/link_limits.sql")
     assert listed(page("tables"), "Reason") == reasons | holds | {"replaced"}
     assert listed(page("safety"), "Reason") == holds
 

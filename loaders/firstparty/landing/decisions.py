@@ -122,7 +122,8 @@ def _to_approve(named: list[Version], versions: list[Version]) -> list[Version]:
 
 def _versions(connection: DuckDBPyConnection, feed: str) -> list[Version]:
     is_built = has_table(connection, "main", "import_files")
-    held = connection.execute("select file_id from import_files where status = 'held'").fetchall() if is_built else []
+    query = "select file_id from import_files where status = 'held' or reason = 'too_many_links'"
+    held = connection.execute(query).fetchall() if is_built else []
     held_ids, retractions = {file_id for (file_id,) in held}, raw.retractions(connection)
     return [
         Version(

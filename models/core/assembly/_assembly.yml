@@ -7,6 +7,18 @@ models:
     description: One row per pending row of a linked file, link, and key by which it is found.
     data_tests: [{one_row_per: {arguments: {columns: [link, row_id, link_key]}}}]
 
+  - name: int_link_lookups
+    description: One row per pending line, link that leads from it, and key that it looks up.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id, link, copy_id, link_key]}}}]
+
+  - name: int_link_reach
+    description: One row per pending main file, link, and row from which it follows it, with the rows that this gives.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id, parent_id, link]}}}]
+
+  - name: int_link_counts
+    description: One row per pending main file with links, with the rows that were delivered and that its links give.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
+
   - name: int_link_steps
     description: One row per pending line, link that leads from it, and row that it finds. The joins of `links` are here.
     data_tests: [{one_row_per: {arguments: {columns: [parent_id, link, copy_id, place]}}}]

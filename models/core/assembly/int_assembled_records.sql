@@ -1,5 +1,6 @@
 -- One row per pending record that is more than its own line, with the key of what it now holds.
 -- Unusable linked rows come along, to be rejected like any other line.
+-- So that an edit of this rule reaches the landed files too, it depends_on: {{ ref('link_limits') }}
 
 with stored as (
     {{ stored_keys('int_contents', 'content_key', 'uuid') }}

@@ -1,38 +1,19 @@
 -- One row per pending line, link that leads from it, and row that the link finds in one copy of its file.
--- Where a key finds no row, row_id is null. Where there is no such file, copy_id is 0.
+-- Where a key finds no row, row_id is null. Only the steps that a main file within the limits takes are made.
 
 {{ config(materialized='view') }}
 
--- What each text file is to a pending main file: itself, which is the link '', or one of its links.
-with roles as (
-    select file_id, feed, part_id, '' as link from {{ ref('int_pending_parts') }}
-    where file_id is not null
-    union all
-    select file_id, feed, part_id, link from {{ ref('stg_linked_parts') }}
-    where file_id in (select parts.file_id from {{ ref('int_pending_parts') }} as parts)
-),
-
-next_links as (
-    select distinct roles.part_id, links.link, links.parent_fields, coalesce(linked.copy_id, 0) as copy_id
-    from roles
-    inner join {{ ref('stg_feed_links') }} as links on roles.feed = links.feed and roles.link = links.parent_link
-    left join {{ ref('stg_linked_parts') }} as linked on roles.file_id = linked.file_id and links.link = linked.link
-),
-
-parent_keys as (
-    select
-        parents.record_id as parent_id,
-        next_links.link,
-        next_links.copy_id,
-        next_links.parent_fields,
-        {{ key_entries('parents.fields', 'next_links.parent_fields') }} as entries
-    from {{ ref('int_parsed_records') }} as parents
-    inner join next_links on parents.part_id = next_links.part_id
+with taken as (
+    select reach.parent_id, reach.link, reach.copy_id
+    from {{ ref('int_link_reach') }} as reach
+    anti join {{ ref('link_limits') }} as failed on reach.file_id = failed.file_id
 ),
 
 wanted as (
-    select parent_id, link, copy_id, explode({{ link_keys('entries', 'parent_fields') }}) as link_key
-    from parent_keys
+    select lookups.record_id as parent_id, lookups.link, lookups.copy_id, lookups.link_key
+    from {{ ref('int_link_lookups') }} as lookups
+    semi join taken
+        on lookups.record_id = taken.parent_id and lookups.link = taken.link and lookups.copy_id = taken.copy_id
 )
 
 select

@@ -3,6 +3,10 @@ models:
     description: One row per version of a file, with its delivery, whether it still counts, and its place in the order.
     data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
 
+  - name: int_checked_files
+    description: One row per row of int_file_versions, where a file whose links would give too many rows has failed.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
+
   - name: int_deliveries
     description: One row per delivery, with the facts on which a hold is decided.
     data_tests: [{one_row_per: {arguments: {columns: [delivery_id]}}}]

@@ -64,7 +64,7 @@ unit_tests:
       - {input: ref('int_records'), rows: []}
       - {input: ref('int_id_columns'), rows: []}
       - {input: ref('int_feed_plans'), rows: [{feed: crm}]}
-      - input: ref('int_file_versions')
+      - input: ref('int_checked_files')
         rows:
           - &approved {feed: crm, delivery_id: 1, is_standing: true, is_approved: true, is_replacement: false}
           - {<<: *approved, is_approved: false, file_id: 3, first_version_id: 2}

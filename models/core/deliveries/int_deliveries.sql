@@ -23,7 +23,7 @@ standing_files as (
         outcomes.lines_accepted > 0 and outcomes.has_purpose is not true as lacks_purpose,
         id_columns.best_id_field,
         id_columns.has_best_id
-    from {{ ref('int_file_versions') }} as files
+    from {{ ref('int_checked_files') }} as files
     left join outcomes on files.file_id = outcomes.file_id
     left join {{ ref('int_id_columns') }} as id_columns on files.file_id = id_columns.file_id
     where files.is_standing
@@ -61,7 +61,7 @@ missing_files as (
         min(source_file) filter (
             where reason in ('file_limit', 'no_marker', 'missing_link', 'interrupted', 'unfinished')
         ) as waiting_file
-    from {{ ref('int_file_versions') }}
+    from {{ ref('int_checked_files') }}
     where first_landing_position is null and not is_retracted
     group by delivery_id
 ),

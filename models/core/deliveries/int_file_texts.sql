@@ -3,7 +3,7 @@
 {{ config(materialized='view') }}
 
 with files as (
-    select * from {{ ref('int_file_versions') }}
+    select * from {{ ref('int_checked_files') }}
     where is_standing and lines_read > 0 and mode = 'incremental'
 ),
 

@@ -43,5 +43,5 @@ select
         when files.is_replaced or holds.reason = 'replaced' then 'A later version of the file took its place.'
         else coalesce(files.message, holds.message)
     end as message
-from {{ ref('int_file_versions') }} as files
+from {{ ref('int_checked_files') }} as files
 left join holds on files.delivery_id = holds.delivery_id

@@ -14,7 +14,7 @@ files as (
         files.*,
         holds.reason is not null as is_held,
         min(files.apply_position) over (partition by files.delivery_id) as delivery_position
-    from {{ ref('int_file_versions') }} as files
+    from {{ ref('int_checked_files') }} as files
     inner join {{ ref('delivery_holds') }} as holds on files.delivery_id = holds.delivery_id
     where
         files.is_standing and (holds.reason is null or holds.still_denies)

@@ -15,7 +15,7 @@ select
         {{ value_of('contents.fields', 'lines.product_id') }},
         case when {{ has_line_values('contents.fields') }} then '' end
     ) as product_id
-from {{ ref('int_file_versions') }} as files
+from {{ ref('int_checked_files') }} as files
 inner join {{ ref('stg_feeds') }} as feeds on files.feed = feeds.feed
 inner join {{ ref('stg_parts') }} as parts on files.file_id = parts.file_id
 inner join {{ ref('int_records') }} as records on parts.part_id = records.part_id
