@@ -1,13 +1,14 @@
 """One build over lines and files that are far past the limits, and some that are just within them."""
 
 import json
+import os
 import sys
 
 import pytest
 from isal import igzip
 
-from packing import pack_gzip
-from projects import BIN, Project, caret, users
+from packing import pack_gzip, pack_zip
+from projects import BIN, Project, caret, link, rule, users
 
 pytestmark = pytest.mark.slow
 
@@ -130,3 +131,69 @@ def test_50000_attribute_names_fill_profiles_with_a_warning_and_are_all_in_profi
 
 def test_the_build_stays_under_a_gigabyte(project):
     assert 1e8 < project.peak_bytes < 1e9
+
+
+def test_one_bad_file_stops_no_other_in_a_gigabyte_and_its_next_version_mends_it(tmp_path):
+    def table(name, count, key="x"):
+        return "id,key\n" + "".join(f"{name}{number},{key}\n" for number in range(count))
+
+    project, lines = Project(tmp_path), link("lines_*", key="key")
+    nested = {"lines": lines | {"links": {"parts": link("parts", key="key")}}}
+    project.declare(
+        wide=users("wide", files="main_*", links={"lines": lines}),
+        deep=users("deep", files="main_*", links=nested),
+        dated=users("dated", files="main_*", links={"lines": lines}, dated_folders=True, mode="snapshot"),
+        long=users("long"),
+        packed=users("packed", members="people/*", links={"orders": {"members": "orders.csv", "keys": {"id": "id"}}}),
+    )
+    project.seed("field_rules", rule("packed", "_archive_member", "came_in"))
+    files = {
+        "wide/main_1": table("W", 3000),
+        "wide/lines_1": table("L", 3000),
+        "wide/main_2": table("V", 1),
+        "wide/lines_2": table("L", 1),
+        # No link alone gives over a million rows.
+        "deep/main_1": table("D", 30),
+        "deep/lines_1": table("L", 30),
+        "deep/parts": table("P", 3000),
+        # Its linked files would, but it uses none of their rows.
+        "deep/main_2": table("E", 1, "y"),
+        "deep/lines_2": table("L", 3000),
+        "dated/2026-03-01/main_1": table("S", 1100),
+        "dated/2026-03-01/lines_1": table("L", 1100),
+        "dated/2026-03-01/main_2": table("T", 1),
+        "dated/2026-03-01/lines_2": table("L", 1),
+        "long/a.zip": pack_zip(a=table("X", 2000, "x" * 100_000)),
+        "packed/a.zip": pack_zip(**{"people/eu.csv": "id\nA\n", "orders.csv": "id,sku\nA,tea\nB,cup\n"}),
+    }
+    for name, content in files.items():
+        project.put(name, content)
+
+    def outcomes():
+        project.firstparty("run", status=1, env=os.environ | {"FIRSTPARTY_MEMORY_LIMIT": "1GB"})
+        query = "select concat_ws(' ', feed, source_file, status, reason) from import_files"
+        return {outcome for (outcome,) in project.rows(query)}
+
+    first = outcomes()
+    assert first == {
+        "wide main_1 failed too_many_links",
+        "wide main_2 imported",
+        "deep main_1 failed too_many_links",
+        "deep main_2 imported",
+        "dated 2026-03-01/main_1 failed too_many_links",
+        "dated 2026-03-01/main_2 held incomplete",
+        "long a.zip failed too_large",
+        "packed a.zip imported",
+    }
+    assert project.rows("select id_value from profile_identifiers") == [("A",), ("E0",), ("V0",)]
+    assert project.attributes("A") == {"came_in": "people/eu.csv", "orders.id": "A", "orders.sku": "tea"}
+    assert project.rows("select feed, line_count from import_warnings where warning = 'link_unused'") == [
+        ("deep", 3000),
+        ("packed", 1),
+    ]
+    assert project.rows("from rejected_lines") == []
+
+    project.put("wide/main_1", table("W", 1))
+    second = outcomes()
+    assert first - second == {"wide main_1 failed too_many_links"}
+    assert second - first == {"wide main_1 skipped replaced", "wide main_1 imported"}

@@ -4,6 +4,7 @@ import gzip
 
 import pytest
 
+from packing import pack_zip
 from projects import link, users
 
 LINES = link("lines_*.csv", id="id") | {"links": {"product": link("products.csv", sku="sku")}}
@@ -137,3 +138,14 @@ def test_a_link_to_the_main_file_with_settings_of_its_own_reads_it_again(project
     project.land()
     query = "select link, parts.file_id, line_count from raw.links join raw.parts as parts using (part_id)"
     assert project.rows(query) == [("rest", None, 1), ("same", 1, 3)]
+
+
+def test_a_link_reads_another_member_of_the_main_archive_and_all_of_any_other(project):
+    links = {"lines": link("a*.zip", id="id") | {"members": "lines.csv"}, "product": link("products.zip", id="id")}
+    project.declare(shop=users("shop", files="a*.zip", members="orders.csv", links=links))
+    project.put("shop/a.zip", pack_zip(**{"orders.csv": "id\nA\n", "lines.csv": "id,sku\nA,tea\n"}))
+    project.put("shop/products.zip", pack_zip(**{"all.csv": "id,name\nA,Sencha\n"}))
+    assert project.land() == ["shop: a.zip landed, 1 line"]
+    project.land("shop", command="reload")
+    assert linked_lines(project) == [("a.zip", "lines", "A,tea"), ("a.zip", "product", "A,Sencha")]
+    assert project.rows("select count(*) from raw.lines") == [(3,)]

@@ -16,26 +16,30 @@ PACKED_CHECKSUMS = ((0x002, zlib.adler32), (0x200, zlib.crc32))
 HAS_EXTRA_FIELD, HAS_FILTER, HEADER_USES_CRC32 = 0x040, 0x800, 0x1000
 
 
-def read_blocks(file: BinaryIO) -> Iterator[bytes]:
-    """The content of an lzop file, or of several that were joined end to end. Raises ValueError if it is damaged."""
+def read_files(file: BinaryIO) -> Iterator[tuple[str, Iterator[bytes]]]:
+    """Each file's name and blocks, which must be read before the next file. Raises ValueError if it is damaged."""
     while magic := file.read(len(MAGIC)):
         if magic != MAGIC:
             raise ValueError("not an lzop file")
-        flags = _read_header(file)
-        while size := _number(file):
-            yield _read_block(file, flags, size)
+        name, flags = _read_header(file)
+        yield name, _read_blocks(file, flags)
 
 
-def _read_header(file: BinaryIO) -> int:
+def _read_header(file: BinaryIO) -> tuple[str, int]:
     header = _exactly(file, 12)
     version, flags = struct.unpack(">H6xI", header)
     if version < 0x0940 or flags & (HAS_FILTER | HAS_EXTRA_FIELD):
         raise ValueError("written with an lzop filter or extra field, or by lzop before 0.94")
     header += _exactly(file, 13)  # mode, modified time and the length of the name
-    header += _exactly(file, header[-1])
-    if _number(file) != (zlib.crc32 if flags & HEADER_USES_CRC32 else zlib.adler32)(header):
+    name = _exactly(file, header[-1])
+    if _number(file) != (zlib.crc32 if flags & HEADER_USES_CRC32 else zlib.adler32)(header + name):
         raise ValueError("wrong header checksum")
-    return int(flags)
+    return name.decode(errors="backslashreplace"), flags
+
+
+def _read_blocks(file: BinaryIO, flags: int) -> Iterator[bytes]:
+    while size := _number(file):
+        yield _read_block(file, flags, size)
 
 
 def _read_block(file: BinaryIO, flags: int, size: int) -> bytes:

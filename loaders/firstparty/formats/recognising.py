@@ -5,7 +5,8 @@ import zipfile
 from pathlib import Path
 
 from firstparty.errors import FileError
-from firstparty.formats.unpacking import WORKBOOK_MEMBERS, compression_of
+from firstparty.formats.archives import WORKBOOK_MEMBERS
+from firstparty.formats.unpacking import compression_of
 
 HEAD_BYTES = 1 << 16
 OLE_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # of .xls, and of any workbook with a password

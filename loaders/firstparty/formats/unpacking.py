@@ -1,21 +1,29 @@
-"""Unpacks a fetched file into scratch files, so that every checksum is verified before a line is read."""
+"""Unpacks a fetched file into scratch files, so that every checksum is verified before a line is read.
+
+It has up to three layers: PGP, a compression or an archive, and tar.
+"""
 
 import errno
 import re
-import shutil
-import zipfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Any
-
-from isal import igzip
 
 from firstparty.errors import FileError
-from firstparty.formats import lzop
+from firstparty.formats import archives, lzop, pgp, streams
+from firstparty.formats.spool import DEFLATE_RATIO, STRONG_RATIO, Spool
 from firstparty.name_order import name_order
 
-BY_ENDING = {".gz": "gzip", ".gzip": "gzip", ".lzo": "lzo", ".7z": "7z", ".zip": "zip"}
+ENDINGS = {
+    "gzip": (".gz", ".gzip", ".tgz"),
+    "zstd": (".zst", ".zstd", ".tzst"),
+    "bz2": (".bz2", ".tbz2"),
+    "xz": (".xz", ".txz"),
+    "lzo": (".lzo",),
+    "7z": (".7z",),
+    "zip": (".zip",),
+}
+BY_ENDING = {ending: compression for compression, endings in ENDINGS.items() for ending in endings}
+PGP_ENDINGS = (".pgp", ".gpg", ".asc")
 SIGNATURES = {
     "gzip": rb"\x1f\x8b\x08",
     "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",  # The second is a frame to skip, with which pzstd starts.
@@ -28,108 +36,100 @@ SIGNATURES = {
     "pgp": rb"(\xef\xbb\xbf)?\s*-----BEGIN PGP MESSAGE-----"
     rb"|(\x84.|\x85..|\xc1[\0-\xbf]|\xc1[\xc0-\xdf].)[\x03\x06]|[\x8c\xc3].[\x04-\x06]|\xa8\x03PGP",
 }
-CHUNK_BYTES = 1 << 20
-WORKBOOK_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml"}  # Excel's and OpenDocument's files are zip archives
+TAR_SIGNATURE = re.compile(rb".{257}ustar(  )?\0", re.DOTALL)
+HEAD_BYTES = 4096
+ARCHIVES = {
+    "zip": archives.unpack_zip,
+    "7z": archives.unpack_7z,
+    "lzo": archives.unpack_lzo,
+    "tar": archives.unpack_tar,
+}
 
 
 @dataclass(frozen=True)
 class Part:
-    """One text file: the whole content, or a member of an archive."""
+    """One file to read: the whole content, or a member of an archive."""
 
     member: str | None
     path: Path
 
 
-class Spool:
-    """Takes the unpacked bytes, part after part. Scratch files are numbered: a member's name is never a path."""
-
-    def __init__(self, folder: Path, max_gb: float) -> None:
-        self.folder, self.max_gb = folder, max_gb
-        self.parts: list[Part] = []
-        self.size = 0
-
-    def create(self, member: str | None = None) -> "Spool":
-        self.parts.append(Part(member, self.folder / f"part_{len(self.parts)}"))
-        self.parts[-1].path.write_bytes(b"")
-        return self
-
-    def write(self, data: bytes) -> int:
-        self.expect(len(data))
-        self.size += len(data)
-        with self.parts[-1].path.open("ab") as file:
-            return file.write(data)
-
-    def expect(self, size: int) -> None:
-        if self.size + size > self.max_gb * 1e9:
-            raise FileError("too_large", f"It expands past {self.max_gb:g} GB. If that is right, raise `max_file_gb`.")
-
-    # py7zr asks these of what it writes to.
-    def seekable(self) -> bool:
-        return False
-
-    def close(self) -> None:
-        """Nothing stays open between writes."""
-
-
-def _gzip(packed: Path, spool: Spool) -> None:
-    with igzip.open(packed, "rb") as file:
-        shutil.copyfileobj(file, spool.create(), CHUNK_BYTES)
-
-
-def _lzo(packed: Path, spool: Spool) -> None:
-    spool.create()
-    with packed.open("rb") as file:
-        for block in lzop.read_blocks(file):
-            spool.write(block)
-
-
-def _zip(packed: Path, spool: Spool) -> None:
-    with zipfile.ZipFile(packed) as archive:
-        if WORKBOOK_MEMBERS.intersection(archive.namelist()):
-            raise FileError("wrong_encoding", "It is a workbook or another office document, not text. Save it as CSV.")
-        spool.expect(sum(member.file_size for member in archive.infolist()))
-        for member in archive.infolist():
-            if not member.is_dir():
-                with archive.open(member) as file:
-                    shutil.copyfileobj(file, spool.create(member.filename), CHUNK_BYTES)
-
-
-def _7z(packed: Path, spool: Any) -> None:
-    import py7zr  # slow to import
-
-    # Given an open file, py7zr unpacks the members one after another, as the spool needs.
-    with packed.open("rb") as file, py7zr.SevenZipFile(file) as archive:
-        spool.expect(sum(member.uncompressed for member in archive.list()))
-        archive.extractall(factory=spool)
-
-
-UNPACKERS: dict[str, Callable[[Path, Spool], None]] = {"gzip": _gzip, "lzo": _lzo, "zip": _zip, "7z": _7z}
-
-
-def unpack(packed: Path, name: str, compression: str, max_gb: float) -> list[Part]:
+def unpack(
+    packed: Path,
+    name: str,
+    compression: str,
+    max_gb: float,
+    members: str | None = None,
+    key: pgp.PgpKey | None = None,
+) -> list[Part]:
     """The file's parts, by name. They are written beside `packed`."""
+    spool, inner_name, key = Spool(packed, max_gb), PurePosixPath(name), key or pgp.PgpKey()
+    spool.refuse_past_max(spool.fetched_size)
+    if _is_encrypted(packed, inner_name.suffix.lower(), key):
+        pgp.decrypt(packed, spool, key)
+        [(_, packed)] = spool.files
+    if inner_name.suffix.lower() in PGP_ENDINGS:
+        inner_name = PurePosixPath(inner_name.stem)
     if compression == "auto":
-        compression = BY_ENDING.get(PurePosixPath(name).suffix.lower(), "none")
-    spool = Spool(packed.parent, max_gb)
-    if compression == "none":
-        spool.expect(packed.stat().st_size)
-        return [Part(None, packed)]
+        compression = BY_ENDING.get(inner_name.suffix.lower(), "none")
+    parts = [Part(None, packed)]
+    if compression != "none":
+        spool.start_layer(DEFLATE_RATIO if compression in ("gzip", "zip", "lzo") else STRONG_RATIO)
+        parts = _unpack_layer(packed, compression, spool, members)
+    if [part.member for part in parts] != [None]:
+        return parts
+    if TAR_SIGNATURE.match(_head(parts[0].path)):
+        spool.start_layer(spool.ratio)
+        return _unpack_layer(parts[0].path, "tar", spool, members)
+    own_name = inner_name.stem if inner_name.suffix.lower() in BY_ENDING else inner_name.name
+    if members and not archives.fits(own_name, members):
+        raise archives.no_member(members, f"It is no archive, but the one file {own_name!r}.")
+    return parts
+
+
+def _is_encrypted(packed: Path, ending: str, key: pgp.PgpKey) -> bool:
+    """Some systems give plain text the ending .asc, and some put a few lines before the armor."""
+    head = _head(packed)
+    if ending == ".asc":
+        return b"-----BEGIN PGP " in head or compression_of(head) == "pgp"
+    return ending in PGP_ENDINGS or (key.is_set and compression_of(head) == "pgp")
+
+
+def _unpack_layer(packed: Path, compression: str, spool: Spool, members: str | None) -> list[Part]:
     try:
-        if packed.stat().st_size == 0:
+        if not (size := packed.stat().st_size):
             raise ValueError("it has no bytes")
-        UNPACKERS[compression](packed, spool)
+        if compression == "zip" and archives.is_workbook(packed):
+            return [Part(None, packed)]
+        if compression in ARCHIVES:
+            ARCHIVES[compression](packed, spool, members)
+        else:
+            spool.create()
+            with packed.open("rb") as file:
+                for block in streams.read_blocks(file, compression):
+                    spool.share_read = file.tell() / size
+                    spool.write(block)
     except FileError:
         raise
     except Exception as error:  # the decoders have no error type in common
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             raise
-        raise FileError(
-            "corrupt",
-            f"It cannot be unpacked as {compression} ({_cause(error)}). "
-            f"Have it sent again or, if it is not {compression}, set `compression`.",
-        ) from None
-    members = [part for part in spool.parts if not _is_system_file(part)]
-    return sorted(members, key=lambda part: name_order(part.member or ""))
+        advice = _advice(compression, compression_of(_head(packed)))
+        raise FileError("corrupt", f"It cannot be unpacked as {compression} ({_cause(error)}). {advice}") from None
+    return sorted((Part(*file) for file in spool.files), key=lambda part: name_order(part.member or ""))
+
+
+def _advice(compression: str, shown: str | None) -> str:
+    if shown == "pgp":
+        return "It is encrypted with PGP: give its source a `pgp_key_file` or a `pgp_passphrase`."
+    if shown and shown != compression:
+        return f"Its first bytes are those of {shown}: set `compression: {shown}`."
+    return f"Have it sent again or, if it is not {compression}, set `compression`."
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(HEAD_BYTES)
 
 
 def compression_of(head: bytes) -> str | None:
@@ -139,9 +139,3 @@ def compression_of(head: bytes) -> str | None:
 
 def _cause(error: Exception) -> str:
     return error.args[0] if len(error.args) == 1 and isinstance(error.args[0], str) else type(error).__name__
-
-
-def _is_system_file(part: Part) -> bool:
-    """Such as .DS_Store, __MACOSX/._a.csv and _SUCCESS, but not _export.csv."""
-    path = PurePosixPath(part.member or "")
-    return path.name.startswith(".") or (path.name.startswith("_") and not path.suffix)

@@ -21,12 +21,12 @@ def main_files(feed: Feed, paths: list[Path]) -> list[Path]:
     return [path for path in paths if not any(is_linked_name(feed, pattern, path.name) for pattern in patterns)]
 
 
-def land_unsent(intake: Intake, paths: list[Path]) -> None:
+def land_unsent(intake: Intake, paths: list[Path], project_folder: Path) -> None:
     feed, now = intake.feed, intake.ledger.run.started_at
     for path in paths:
         source = next((source for source in feed.sources if takes_name(feed, source, path.name)), feed.sources[0])
         folder_date = (date_named(path.parent.name) or now.date()) if feed.dated_folders else None
-        folder = Source(Access(Address(), source, path.parent))
+        folder = Source(Access(Address(folder=str(path.parent.absolute())), source, project_folder))
         sent_as = f"{folder_date}/{path.name}" if folder_date else path.name
         entry = Entry(sent_as, now, "unsent", stands_for=folder.find(path.name))
         links = linked_files(feed, feed.pattern(source), entry, partial(_find_unsent, folder))

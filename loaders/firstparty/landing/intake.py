@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from functools import partial
 
 from firstparty.errors import FileError
-from firstparty.formats.unpacking import unpack
 from firstparty.landing.fetching import Copy, Fetcher
 from firstparty.landing.finding import FoundFile
 from firstparty.landing.known import Row
 from firstparty.landing.ledger import Ledger
 from firstparty.landing.lines import write_parts
 from firstparty.landing.links import Links
+from firstparty.landing.opening import main_reading, parts_of
 from firstparty.landing.readiness import FILE_CHANGED, Outcome
-from firstparty.landing.unfinished import UNFINISHED, refuse_unfinished
+from firstparty.landing.unfinished import UNFINISHED
 from firstparty.terminal import counted
 
 SECONDS_BETWEEN_REPORTS = 3
@@ -70,9 +70,7 @@ class Intake:
 
     def land(self, file: FoundFile, copy: Fetched, record: Callable[[], int], is_rereading: bool = False) -> None:
         """`record` writes the file's ledger row and returns its id. A rereading replaces the lines that it had."""
-        compression = file.source.compression or self.feed.compression
-        parts = unpack(copy.main.path, file.name, compression, self.feed.max_file_gb)
-        refuse_unfinished(copy.main.path, parts, self.feed.encoding)
+        parts = parts_of(file, file.entry.path, copy.main.path, main_reading(file, self.feed))
         writer = self.ledger.writer
         with writer.whole():
             file_id = record()

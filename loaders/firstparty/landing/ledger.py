@@ -9,6 +9,7 @@ from firstparty.config.reading import READ_SETTINGS
 from firstparty.landing import raw
 from firstparty.landing.finding import FoundFile
 from firstparty.landing.known import History, KnownFiles, Row
+from firstparty.landing.opening import main_reading
 from firstparty.landing.readiness import Outcome
 from firstparty.landing.unfinished import is_inside_a_line, starts_with
 from firstparty.landing.writer import Writer
@@ -91,8 +92,7 @@ class Ledger(KnownFiles):
         return {"place_id": old.place_id, "listed_at": old.listed_at, "modified_at": modified_at}
 
     def _read_settings(self, file: FoundFile) -> str:
-        settings = self.feed.model_copy(update={"compression": file.source.compression or self.feed.compression})
-        return settings.model_dump_json(include={*READ_SETTINGS, "linked_files"})
+        return main_reading(file, self.feed).model_dump_json(include={*READ_SETTINGS, "linked_files"})
 
     def _write(self, file: FoundFile, history: History, **values: Any) -> int:
         values = _address(file) | {"modified_at": file.entry.modified_at, "run_id": self.run.run_id} | values

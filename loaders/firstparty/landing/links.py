@@ -8,14 +8,14 @@ from pathlib import Path
 from firstparty.config.feeds import Feed
 from firstparty.config.reading import READ_SETTINGS
 from firstparty.errors import FileError
-from firstparty.formats.unpacking import unpack
 from firstparty.landing.fetching import Copy, fetch_entry
 from firstparty.landing.finding import FoundFile, spelled
 from firstparty.landing.known import Row
 from firstparty.landing.ledger import Ledger
 from firstparty.landing.lines import write_parts
+from firstparty.landing.opening import main_reading, parts_of
 from firstparty.landing.pairing import LinkedFile
-from firstparty.landing.unfinished import EMPTY_HASH, refuse_unfinished
+from firstparty.landing.unfinished import EMPTY_HASH
 from firstparty.sources.base import Entry
 
 # The latest copy. An erasure may have blanked a row of it that the next main file needs.
@@ -96,19 +96,16 @@ class Links:
     def _write(self, linked: LinkedFile, copy: Copy, on_progress: Callable[[int], None]) -> list[int]:
         reading = self._reading(linked)
         with _blamed_on(linked):
-            parts = unpack(copy.path, linked.path, reading.compression, reading.max_file_gb)
-            refuse_unfinished(copy.path, parts, reading.encoding)
+            parts = parts_of(self.file, linked.path, copy.path, reading)
             return [*write_parts(self.writer, None, parts, reading, on_progress)]
 
     def _reading(self, linked: LinkedFile) -> Feed:
         return self._inherited(linked).for_link(linked.link)
 
     def _inherited(self, linked: LinkedFile) -> Feed:
-        """A source's `compression` and the feed's `members` describe main files only."""
+        """A source's `compression` describes its main files only."""
         feed = self.ledger.feed
-        if linked.is_main_file:
-            return feed.model_copy(update={"compression": self.file.source.compression or feed.compression})
-        return feed.model_copy(update={"members": None})
+        return main_reading(self.file, feed) if linked.is_main_file else feed
 
     def _stored(self, linked: LinkedFile, entry: Entry, content_hash: str | None) -> tuple[str, list[int]] | None:
         values = {

@@ -63,7 +63,7 @@ def _take_files(
             intake = Intake(Ledger(writer, run, name, feed), Fetcher(scratch))
             with opened(feed.sources, project_folder) as sources:
                 if request.command == "check":
-                    land_unsent(intake, [*map(Path, request.paths)])
+                    land_unsent(intake, [*map(Path, request.paths)], project_folder)
                 elif request.command == "reload":
                     reload(intake, sources, request)
                 else:

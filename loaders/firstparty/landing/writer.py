@@ -1,7 +1,7 @@
 """Writes files to `raw`, each whole or not at all. Small ones share a transaction, which costs more than they do."""
 
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,9 +9,12 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from firstparty.errors import FileError
 from firstparty.landing import raw
 
 SECONDS_BETWEEN_COMMITS = 1
+# DuckDB works on so many rows at once, however long they are, and a model holds several copies that cannot spill.
+VECTOR_LINES, VECTORS_IN_MEMORY = 2048, 20
 INSERT_LINES = "insert into raw.lines by name from batch"
 
 Write = tuple[str, dict[str, Any] | pa.Table]  # a statement that reads the table `batch`, with rows for that
@@ -26,11 +29,16 @@ class Writer:
         self.numbers: dict[str, int] = {}
         self.has_transaction = False  # which is the current file's alone
         self.committed_at = time.monotonic()
+        self.latest_batches = deque[tuple[int, int]]()  # of the current file: their lines and bytes
+        [(self.memory_limit,)] = connection.sql(
+            "select parse_formatted_bytes(current_setting('memory_limit'))"
+        ).fetchall()
 
     @contextmanager
     def whole(self) -> Iterator[None]:
         """All that the block writes is stored, by the next commit, or none of it."""
         numbers = self.numbers.copy()
+        self.latest_batches.clear()
         try:
             yield
             if self.has_transaction:
@@ -56,6 +64,7 @@ class Writer:
         self.current.append((statement, values | {"file_id": file_id}))
 
     def insert_lines(self, lines: pa.Table) -> None:
+        self._refuse_too_long(lines)
         if any(statement == INSERT_LINES for statement, _ in self.current):
             self._catch_up()  # A file of several batches is not held in memory.
         self.current.append((INSERT_LINES, lines))
@@ -84,6 +93,18 @@ class Writer:
         self.committed_at = time.monotonic()
         for message in messages:
             self.say(message)
+
+    def _refuse_too_long(self, lines: pa.Table) -> None:
+        """Once landed, they would stop every build, and so every feed."""
+        self.latest_batches.append((len(lines), lines["line"].nbytes))
+        while sum(count for count, _ in self.latest_batches) > VECTOR_LINES:
+            self.latest_batches.popleft()
+        if sum(size for _, size in self.latest_batches) * VECTORS_IN_MEMORY > self.memory_limit:
+            raise FileError(
+                "too_large",
+                f"Its lines are too long for the build's memory: {VECTOR_LINES:,} in a row may have "
+                f"{self.memory_limit / VECTORS_IN_MEMORY / 1e6:,.0f} MB. Raise `FIRSTPARTY_MEMORY_LIMIT`.",
+            )
 
     def _catch_up(self) -> None:
         if not self.has_transaction:
