@@ -27,40 +27,44 @@ reached_0 as (
     where file_id is not null and feed in (select links.feed from {{ ref('stg_feed_links') }} as links)
 ),
 
-{% for level in levels -%}
-lookups_{{ level }} as (
-    select
-        reached.file_id, reached.feed, reached.row_id as parent_id, reached.path_count,
-        lookups.link, lookups.copy_id, lookups.link_key
-    from reached_{{ level - 1 }} as reached
-    inner join {{ ref('stg_feed_links') }} as links on reached.feed = links.feed and reached.link = links.parent_link
-    left join copies on reached.file_id = copies.file_id and links.link = copies.link
-    inner join {{ ref('int_link_lookups') }} as lookups
-        on reached.row_id = lookups.record_id and links.link = lookups.link
-            and coalesce(copies.copy_id, 0) = lookups.copy_id
-),
+{% for level in levels %}
+    lookups_{{ level }} as (
+        select
+            reached.file_id, reached.feed, reached.row_id as parent_id, reached.path_count,
+            lookups.link, lookups.copy_id, lookups.link_key
+        from reached_{{ level - 1 }} as reached
+        inner join {{ ref('stg_feed_links') }} as links
+            on reached.feed = links.feed and reached.link = links.parent_link
+        left join copies on reached.file_id = copies.file_id and links.link = copies.link
+        inner join {{ ref('int_link_lookups') }} as lookups
+            on
+                reached.row_id = lookups.record_id and links.link = lookups.link
+                and coalesce(copies.copy_id, 0) = lookups.copy_id
+    ),
 
-{% if not loop.last -%}
-keys_{{ level }} as (
-    select file_id, feed, link, copy_id, link_key, sum(path_count) as path_count
-    from lookups_{{ level }}
-    group by file_id, feed, link, copy_id, link_key
-),
+    {% if not loop.last %}
+        keys_{{ level }} as (
+            select file_id, feed, link, copy_id, link_key, sum(path_count) as path_count
+            from lookups_{{ level }}
+            group by file_id, feed, link, copy_id, link_key
+        ),
 
-reached_{{ level }} as (
-    select wanted.file_id, wanted.feed, wanted.link, row_keys.row_id, wanted.path_count
-    from keys_{{ level }} as wanted
-    inner join row_keys
-        on wanted.copy_id = row_keys.copy_id and wanted.link = row_keys.link and wanted.link_key = row_keys.link_key
-    where row_keys.is_readable
-),
+        reached_{{ level }} as (
+            select wanted.file_id, wanted.feed, wanted.link, row_keys.row_id, wanted.path_count
+            from keys_{{ level }} as wanted
+            inner join row_keys
+                on
+                    wanted.copy_id = row_keys.copy_id and wanted.link = row_keys.link
+                    and wanted.link_key = row_keys.link_key
+            where row_keys.is_readable
+        ),
+    {% endif %}
+{% endfor %}
 
-{% endif -%}
-{% endfor -%}
 all_lookups as (
-    {% for level in levels -%}
-    select * from lookups_{{ level }}
-    {% if not loop.last %}union all{% endif %}
+    {% for level in levels %}
+        select * from lookups_{{ level }}
+        {% if not loop.last %}union all{% endif %}
     {% endfor %}
 )
 
@@ -69,6 +73,7 @@ select
     sum(lookups.path_count * coalesce(key_counts.row_count, 0)) as row_count
 from all_lookups as lookups
 left join key_counts
-    on lookups.copy_id = key_counts.copy_id and lookups.link = key_counts.link
+    on
+        lookups.copy_id = key_counts.copy_id and lookups.link = key_counts.link
         and lookups.link_key = key_counts.link_key
 group by lookups.file_id, lookups.parent_id, lookups.link, lookups.copy_id
