@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from servers import azure_files, disk, stores
+from servers import azure_files, disk, quirks, stores
 from servers.base import SECRET
 
 # No test may reach a real service, or a developer's own warehouse.
@@ -34,6 +34,13 @@ SERVERS = {
     "https": disk.Https,
     "az": stores.Blob,
     "azfile": azure_files.AzureFiles,
+    "sftp_mailbox": quirks.SftpMailbox,
+    "ftp_mailbox": quirks.FtpMailbox,
+    "frugal_sftp": quirks.FrugalSftp,
+    "sha1_sftp": quirks.Sha1Sftp,
+    "pure_ftp": quirks.PureFtp,
+    "old_pure_ftp": quirks.OldPureFtp,
+    "honolulu_ftp": quirks.HonoluluFtp,
 }
 
 

@@ -25,12 +25,14 @@ from firstparty.file_modes import as_private_as
 from firstparty.landing import raw
 from firstparty.landing.run import land
 from firstparty.request import Request
+from firstparty.sources.kept import Keeping
 from firstparty.terminal import printable
 from firstparty.warehouse import dev_copy, opening, raw_format, scratch
 
 
 class Plugin(BasePlugin):
     is_dev = False  # for the landing model, which has no way to the plugin itself
+    keeping: Keeping | None = None  # likewise
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         self.dry_run_of, self.dev_copy_of = plugin_config.get("dry_run_of"), plugin_config.get("dev_copy_of")
@@ -38,6 +40,7 @@ class Plugin(BasePlugin):
         self.refusal: str | None = None
         self.guard: Guard | None = None
         Plugin.is_dev = bool(self.dev_copy_of)
+        Plugin.keeping = Keeping.beside(Path(self.dry_run_of), is_dry=True) if self.dry_run_of else None
 
     def update_connection_config(self, creds: Any, config: dict[str, Any]) -> None:
         """dbt-duckdb calls this just before it connects, so the wait for the lock is here."""
@@ -119,7 +122,7 @@ def land_new_files(session: DuckDBPyConnection) -> pa.Table:
     # dbt holds a transaction open on the session; a cursor of it can commit file by file.
     with session.cursor() as connection:
         try:
-            run = land(connection, _project(connection), request, get_invocation_id(), _say)
+            run = land(connection, _project(connection), request, get_invocation_id(), _say, Plugin.keeping)
         except (CallError, ConfigError, OSError, duckdb.Error, dbt_events.CancelledError) as error:
             dbt_events.end_early(connection, get_invocation_id())
             sys.tracebacklimit = 0  # dbt prints a model's traceback, and these errors are not the code's

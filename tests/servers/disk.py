@@ -44,6 +44,7 @@ class Local(OnDisk):
 
 class Sftp(OnDisk):
     wrong_login = {"password": SECRET + "x"}, "Authentication failed"
+    service, key_exchanges = asyncssh.SFTPServer, ()
 
     def source(self, path, port=None):
         uri = f"sftp://ana@127.0.0.1:{port or self.port}/{path}"
@@ -70,7 +71,8 @@ class Sftp(OnDisk):
                 server_factory=Login,
                 server_host_keys=self.host_keys,
                 authorized_client_keys=asyncssh.import_authorized_keys(self.user_key.export_public_key().decode()),
-                sftp_factory=partial(asyncssh.SFTPServer, chroot=self.root),
+                sftp_factory=partial(self.service, chroot=self.root),
+                kex_algs=self.key_exchanges,
                 gss_host=None,
             )
 

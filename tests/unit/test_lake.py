@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
+from pyarrow import fs
 
 from firstparty.cli import main
 from firstparty.cli.targets import ON_SPARK
@@ -201,3 +202,35 @@ def test_the_other_commands_say_that_they_do_not_work_there(project, monkeypatch
     monkeypatch.setenv("FIRSTPARTY_TARGET", "spark")
     for name in main.commands.keys() - {*ON_SPARK, "init", "suggest", "upgrade", "carry-over"}:
         assert f"`firstparty {name}` does not work on the target spark" in call(project, name, status=2)
+
+
+@pytest.mark.parametrize(
+    ("settings", "endpoint", "is_virtual"),
+    [
+        ({}, "", False),
+        ({"AWS_USE_FIPS_ENDPOINT": "true"}, "https://s3-fips.us-west-2.amazonaws.com", True),
+        ({"AWS_USE_DUALSTACK_ENDPOINT": "true"}, "https://s3.dualstack.us-west-2.amazonaws.com", False),
+        ({"AWS_ENDPOINT_URL_S3": (vpc := "https://bucket.vpce-1a-2b.s3.us-west-2.vpce.amazonaws.com")}, vpc, False),
+    ],
+)
+def test_arrow_goes_to_the_endpoint_that_the_aws_settings_name(monkeypatch, settings, endpoint, is_virtual):
+    """Neither library is asked to connect."""
+    given = {}
+    monkeypatch.setattr(fs, "S3FileSystem", lambda **options: given.update(options) or fs.LocalFileSystem())
+    for name, value in (settings | {"AWS_DEFAULT_REGION": "us-west-2"}).items():
+        monkeypatch.setenv(name, value)
+    Lake("s3://drop/lake")
+    assert (given["endpoint_override"] or "", given["force_virtual_addressing"]) == (endpoint, is_virtual)
+
+
+def test_a_withdrawn_file_is_kept_until_the_lake_has_it(project, servers, monkeypatch, tmp_path):
+    def die(*_):
+        raise Killed
+
+    servers("ftp_mailbox").write(f"{tmp_path.name}/b.csv", b"id\nB\n")
+    project.declare(crm=users("", sources=[servers("ftp_mailbox").source(f"{tmp_path.name}/")]))
+    with monkeypatch.context() as patched, pytest.raises(Killed):
+        patched.setattr(landing.LakeRun, "commit", die)
+        land(project, Lake.named())
+    land(project, Lake.named())
+    assert (rows(project, LINES), [*project.folder.glob("*.kept")]) == ([("b.csv", "B")], [])

@@ -3,18 +3,19 @@
 import os
 from functools import cached_property
 from typing import Annotated, Any, Self
+from zoneinfo import available_timezones
 
-from pydantic import BeforeValidator, Field, PositiveFloat, model_serializer, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, field_validator, model_serializer, model_validator
 
 from firstparty.config.addresses import SERVER, VARIABLE, WEB, parse, without_secrets
 from firstparty.config.problems import Settings, unknown
 from firstparty.config.reading import Compression
 
 OPTIONS_BY_SCHEME = {
-    "s3": ("profile", "region", "endpoint", "access_key_id", "secret_access_key"),
-    "sftp": ("user", "password", "key_file", "private_key", "passphrase", "host_key", "known_hosts"),
-    "ftp": ("user", "password"),
-    "ftps": ("user", "password", "ca_file"),
+    "s3": ("profile", "region", "endpoint", "access_key_id", "secret_access_key", "requester_pays"),
+    "sftp": ("user", "password", "key_file", "private_key", "passphrase", "host_key", "known_hosts", "mailbox"),
+    "ftp": ("user", "password", "timezone", "mailbox"),
+    "ftps": ("user", "password", "ca_file", "timezone", "mailbox"),
     "http": ("user", "password", "headers", "ca_file"),
     "https": ("user", "password", "headers", "ca_file"),
     "az": ("connection_string",),
@@ -38,6 +39,7 @@ class SourceSettings(Settings):
     endpoint: str = ""
     access_key_id: str = ""
     secret_access_key: str = ""
+    requester_pays: bool = False
     user: str = ""
     password: str = ""
     key_file: str = ""
@@ -46,6 +48,8 @@ class SourceSettings(Settings):
     host_key: str = ""
     known_hosts: str = ""
     ca_file: str = ""
+    timezone: str = ""
+    mailbox: bool = False
     headers: dict[str, str] = {}
     connection_string: str = ""
 
@@ -73,6 +77,13 @@ class SourceSettings(Settings):
     def _stored(self) -> dict[str, Any]:
         """The warehouse gets nothing of how to connect."""
         return {"uri": self.uri, "files": self.files, "compression": self.compression}
+
+    @field_validator("timezone")
+    @classmethod
+    def _is_a_zone(cls, name: str) -> str:
+        if name and name not in available_timezones():
+            raise ValueError(f"{name!r} is no time zone, such as Europe/Lisbon or UTC")
+        return name
 
     @model_validator(mode="after")
     def _options_fit_the_address(self) -> Self:

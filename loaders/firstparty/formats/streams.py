@@ -16,6 +16,7 @@ else:
 
 DECOMPRESSORS: dict[str, Callable[[], Any]] = {
     "gzip": partial(igzip_lib.IgzipDecompressor, flag=igzip_lib.DECOMP_GZIP),
+    "zlib": partial(igzip_lib.IgzipDecompressor, flag=igzip_lib.DECOMP_ZLIB),  # for the web's `deflate`
     "zstd": zstd.ZstdDecompressor,
     "bz2": bz2.BZ2Decompressor,
     "xz": partial(lzma.LZMADecompressor, lzma.FORMAT_XZ),

@@ -11,10 +11,13 @@ from botocore.exceptions import BotoCoreError
 from pyarrow import fs
 
 from firstparty.errors import ConfigError
+from firstparty.landing.finding import FOLDER_MARKER
+from firstparty.sources.s3_client import s3_client
 
 VARIABLE = "FIRSTPARTY_LAKE"
 POINTER = "_commit"  # see commits.py
 BUCKET = re.compile(r"s3a?://([\w.-]+(?:/.*)?)")
+USUAL_ENDPOINT = re.compile(r"https://s3(\.[a-z0-9-]+)?\.amazonaws\.com")
 WILDCARDS = re.compile(r"[*?\[\]{}\\]")
 
 
@@ -45,7 +48,8 @@ class Lake:
     def names_in(self, folder: str) -> list[str]:
         """Without the names that Spark passes over too."""
         entries = self.files.get_file_info(fs.FileSelector(folder, allow_not_found=True))
-        return sorted(entry.base_name for entry in entries if not entry.base_name.startswith(("_", ".")))
+        names = (entry.base_name for entry in entries)
+        return sorted(name for name in names if not (name.startswith(("_", ".")) or name.endswith(FOLDER_MARKER)))
 
     def folders_in(self, folder: str) -> list[str]:
         entries = self.files.get_file_info(fs.FileSelector(folder, allow_not_found=True))
@@ -73,7 +77,7 @@ class Lake:
 
 def _s3_client() -> Any:
     try:
-        return boto3.client("s3")
+        return s3_client(boto3.Session())
     except (BotoCoreError, ValueError) as error:
         raise ConfigError([f"{VARIABLE}: {error}"]) from None
 
@@ -81,5 +85,8 @@ def _s3_client() -> Any:
 def _s3_files(client: Any) -> fs.S3FileSystem:
     """Arrow streams the files, and boto3 takes the lock. Both go where the AWS settings say."""
     endpoint = client.meta.endpoint_url
-    is_aws = endpoint.endswith(".amazonaws.com")
-    return fs.S3FileSystem(region=client.meta.region_name, endpoint_override=None if is_aws else endpoint)
+    return fs.S3FileSystem(
+        region=client.meta.region_name,
+        endpoint_override=None if USUAL_ENDPOINT.fullmatch(endpoint) else endpoint,
+        force_virtual_addressing="://s3-fips." in endpoint,  # That host exists only with a bucket before it.
+    )

@@ -18,6 +18,7 @@ from firstparty.lake.lake import Lake
 from firstparty.landing import raw
 from firstparty.landing.run import land
 from firstparty.request import Request
+from firstparty.sources.kept import Keeping
 from firstparty.warehouse.opening import has_table
 
 SECONDS_BETWEEN_COMMITS = 60
@@ -37,7 +38,8 @@ class LakeRun:
                 self.commit()
             say(message)
 
-        run = land(self.connection, project, request, self.invocation_id, say_and_commit)
+        keeping = Keeping.beside(project.folder / "lake.duckdb")  # a name that the project's .gitignore covers
+        run = land(self.connection, project, request, self.invocation_id, say_and_commit, keeping, self.commit)
         self.commit()
         work.hand_over(self.lake, "landing", pa.Table.from_pylist([asdict(run) | {"command": request.command}]))
 

@@ -30,7 +30,7 @@ def land_unsent(intake: Intake, paths: list[Path], project_folder: Path) -> None
         sent_as = f"{folder_date}/{path.name}" if folder_date else path.name
         entry = Entry(sent_as, now, "unsent", stands_for=folder.find(path.name))
         links = linked_files(feed, feed.pattern(source), entry, partial(_find_unsent, folder))
-        file = FoundFile(source, feed.sources.index(source) + 1, folder, entry, folder_date, True, links)
+        file = FoundFile(feed, source, feed.sources.index(source) + 1, folder, entry, folder_date, True, links)
         intake.take(file, missing_link(file), is_forced=True)
         intake.ledger.refresh()
 

@@ -7,7 +7,8 @@ from firstparty.landing import raw
 from firstparty.landing.finding import FoundFile
 from firstparty.landing.intake import Intake
 from firstparty.landing.ledger import Ledger
-from firstparty.landing.readiness import Outcome, Readiness
+from firstparty.landing.readiness import TOO_NEW, Outcome, Readiness
+from firstparty.sources.mailbox import Mailbox
 from firstparty.sources.source import Source
 
 
@@ -17,7 +18,7 @@ def land_feed(intake: Intake, sources: list[Source]) -> None:
     if None in listings and feed.mode == "snapshot":
         return  # The other sources' parts would pass for the whole snapshot.
     listed = [file for files in listings for file in files or []]
-    readiness = Readiness(feed, listed, ledger.run.started_at)
+    readiness = Readiness(feed, listed, ledger.run.started_at, ledger.seen_since)
     if feed.mode == "snapshot" and feed.dated_folders:
         _announce_parts(ledger, listed)
     for files in listings:
@@ -25,10 +26,20 @@ def land_feed(intake: Intake, sources: list[Source]) -> None:
         with intake.fetcher.expecting([file for file in unsettled if not readiness.obstacle(file)][: feed.max_files]):
             taken_count = 0  # A failure does not count towards `max_files`, or it could block the rest for good.
             for file in unsettled:
-                taken_count += intake.take(file, readiness.obstacle(file, taken_count))
+                obstacle = readiness.obstacle(file, taken_count)
+                if obstacle and obstacle.reason == TOO_NEW and _must_not_be_read(ledger, file):
+                    ledger.set_aside(file, ledger.history(file), obstacle)
+                else:
+                    taken_count += intake.take(file, obstacle)
         ledger.refresh()
     if None not in listings:
         _give_up_all_but(ledger, {file.uri for file in listed})
+
+
+def _must_not_be_read(ledger: Ledger, file: FoundFile) -> bool:
+    """A mailbox would withdraw it half written. Its size tells already that it is no known version."""
+    sizes = [row.byte_count for row in ledger.history(file).namesakes]
+    return isinstance(file.folder, Mailbox) and file.entry.size not in sizes
 
 
 def _announce_parts(ledger: Ledger, listed: list[FoundFile]) -> None:

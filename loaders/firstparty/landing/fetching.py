@@ -10,11 +10,13 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from firstparty.errors import FileError, SourceError
+from firstparty.formats.unpacking import BY_ENDING
 from firstparty.landing.finding import FoundFile
 from firstparty.sources.base import Entry
+from firstparty.sources.codings import Expected
 
 MAX_FILES_AHEAD = 64
 MAX_BYTES_AHEAD = 256 << 20
@@ -75,12 +77,20 @@ def fetch_entry(file: FoundFile, entry: Entry, folder: Path) -> Copy:
     with _explained():
         path = Path(tempfile.mkdtemp(dir=folder), "fetched")
         try:
-            file.folder.fetch(entry, path)
-        except SourceError:
+            file.folder.fetch(entry, path, _expected(file, entry))
+        except (SourceError, FileError, OSError):
             shutil.rmtree(path.parent)  # It may be what filled the disk.
             raise
         with path.open("rb") as content:
             return Copy(path, hashlib.file_digest(content, "sha256").hexdigest())
+
+
+def _expected(file: FoundFile, entry: Entry) -> Expected:
+    link = next((linked.link for linked in file.links if linked.entry == entry and not linked.is_main_file), None)
+    feed = file.feed.for_link(link) if link else file.feed
+    compression = feed.compression if link else file.source.compression or feed.compression
+    by_ending = BY_ENDING.get(PurePosixPath(entry.path).suffix.lower(), "none")
+    return Expected(by_ending if compression == "auto" else compression, feed.max_file_gb)
 
 
 @contextmanager

@@ -18,10 +18,12 @@ HIDDEN_STARTS = (".", "_")
 NO_SUCH_FILE = "No such file. The address of a folder, as feeds.yml spells it, ends in /"
 DONE = ".done"
 UNFINISHED_ENDINGS = (DONE, ".part", ".filepart", ".tmp")
+FOLDER_MARKER = "_$folder$"  # an object that stands for a folder, as Hadoop and EMR write it
 
 
 @dataclass(frozen=True)
 class FoundFile:
+    feed: Feed
     source: SourceSettings
     source_position: int
     folder: Source
@@ -77,6 +79,7 @@ def list_source(feed: Feed, position: int, folder: Source, known: Entry | None, 
     wanted.sort(key=lambda entry: (entry.modified_at if by_time else 0, name_order(entry.path)))
     files = [
         FoundFile(
+            feed,
             source,
             position,
             folder,
@@ -115,7 +118,8 @@ def _before_renaming(entries: Iterable[Entry | None]) -> list[Entry]:
 
 
 def _may_be_taken(feed: Feed, name: str) -> bool:
-    return not (name.startswith(HIDDEN_STARTS) or name.endswith(UNFINISHED_ENDINGS) or name == feed.ready_marker)
+    is_hidden = name.startswith(HIDDEN_STARTS) or name.endswith((*UNFINISHED_ENDINGS, FOLDER_MARKER))
+    return not (is_hidden or name == feed.ready_marker)
 
 
 def _matches(feed: Feed, source: SourceSettings, entry: Entry) -> bool:

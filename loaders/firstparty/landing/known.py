@@ -11,9 +11,15 @@ from firstparty.config.feeds import Feed
 from firstparty.landing import raw
 from firstparty.landing.finding import FoundFile, Listing, list_source
 from firstparty.landing.readiness import FILE_CHANGED
-from firstparty.landing.unfinished import EMPTY_HASH
+from firstparty.landing.unfinished import EMPTY_HASH, UNFINISHED
 from firstparty.sources.base import Entry
 from firstparty.sources.source import Source
+
+# A row that waits is written again only when its file, or its reason, has changed.
+WAITING_SINCE = """
+    select file_id, runs.started_at from raw.files inner join raw.runs as runs using (run_id)
+    where feed = ? and files.status = 'waiting'
+"""
 
 
 @dataclass(frozen=True)
@@ -68,6 +74,8 @@ class KnownFiles:
             row |= {"is_retracted": row["file_id"] in retractions, "place_id": raw.place_of(row)}
             values: dict[str, Any] = {field.name: row.get(field.name) for field in fields(Row)}
             self.rows_by_name[row["source_file"]].append(Row(**values))
+        has_waiting = any(row.status == "waiting" for row in self.rows())
+        self.waiting_since = dict(connection.execute(WAITING_SINCE, [self.name]).fetchall() if has_waiting else [])
 
     def listing(self, position: int, folder: Source, with_done: bool = False) -> Listing:
         """Of the feed's source at this position, from 1."""
@@ -96,6 +104,13 @@ class KnownFiles:
         history = self.history(file)
         rows = (history.unlanded,) if history.unlanded else (history.retracted, history.landed)
         return next((row for row in rows if row and (row.uri, row.stamp) == (file.uri, file.stamp)), None)
+
+    def seen_since(self, file: FoundFile) -> datetime | None:
+        """Since when this version has been there. One that has got past `min_age_minutes` does not wait again."""
+        row = self.row_of(file)
+        if row and (row.status != "waiting" or row.reason in ("file_limit", UNFINISHED)):
+            return datetime.min
+        return self.waiting_since[row.file_id] if row else None
 
     def is_settled(self, file: FoundFile) -> bool:
         """Whether nothing is left to do about this version."""

@@ -42,8 +42,12 @@ def linked_files(feed: Feed, pattern: str, main: Entry, find: Callable[[str], En
 
 
 def is_linked_name(feed: Feed, pattern: str, name: str) -> bool:
+    return bool(links_to(feed, pattern, name))
+
+
+def links_to(feed: Feed, pattern: str, name: str) -> list[Link]:
     """A name that fits both a link and the main pattern goes to the narrower: `*_lines.csv` before `*.csv`."""
-    return any(_fits(name, link.files) and not _fits(pattern, link.files) for link in feed.all_links)
+    return [link for link in feed.all_links if _fits(name, link.files) and not _fits(pattern, link.files)]
 
 
 def goes_beside(feed: Feed, pattern: str, name: str) -> bool:

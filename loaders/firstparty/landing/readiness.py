@@ -1,10 +1,14 @@
 """Decides, from a listing alone, whether a new file must wait or be skipped."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from firstparty.config.feeds import Feed
 from firstparty.landing.finding import FoundFile, spelled
+
+TOO_NEW = "too_new"
+FURTHEST_BEHIND_UTC = timedelta(hours=12)
 
 
 @dataclass(frozen=True)
@@ -26,16 +30,18 @@ FILE_CHANGED = Outcome(
 
 
 class Readiness:
-    def __init__(self, feed: Feed, files: list[FoundFile], now: datetime) -> None:
-        self.feed, self.now = feed, now
+    def __init__(
+        self, feed: Feed, files: list[FoundFile], now: datetime, seen_since: Callable[[FoundFile], datetime | None]
+    ) -> None:
+        self.feed, self.now, self.seen_since = feed, now, seen_since
         self.newest: dict[date, datetime] = {
-            file.folder_date: _newest_at(file) for file in sorted(files, key=_newest_at) if file.folder_date
+            file.folder_date: self._newest_at(file) for file in sorted(files, key=self._newest_at) if file.folder_date
         }
 
     def obstacle(self, file: FoundFile, taken_count: int = 0) -> Outcome | None:
         """`taken_count` is how many files this run has taken from the file's source so far."""
         feed, modified_at, folder_date = self.feed, file.entry.modified_at, file.folder_date
-        newest_at = self.newest[folder_date] if folder_date else _newest_at(file)
+        newest_at = self.newest[folder_date] if folder_date else self._newest_at(file)
 
         if feed.max_age_days and (self.now - modified_at).total_seconds() > feed.max_age_days * 86400:
             return Outcome("skipped", "too_old", f"It is older than `max_age_days` ({feed.max_age_days:g}).")
@@ -58,9 +64,10 @@ class Readiness:
         if missing := missing_link(file):
             return missing
         if feed.min_age_minutes and (self.now - newest_at).total_seconds() < feed.min_age_minutes * 60:
-            return Outcome(
-                "waiting", "too_new", f"Its delivery is younger than `min_age_minutes` ({feed.min_age_minutes:g})."
-            )
+            message = f"Its delivery is younger than `min_age_minutes` ({feed.min_age_minutes:g})."
+            if file.entry.is_time_local:
+                message += " That counts from when a run first saw it, until its source is given a `timezone`."
+            return Outcome("waiting", "too_new", message)
         if feed.max_files and taken_count >= feed.max_files:
             return Outcome(
                 "waiting",
@@ -69,12 +76,15 @@ class Readiness:
             )
         return None
 
+    def _newest_at(self, file: FoundFile) -> datetime:
+        """The latest that it, or a file paired with it, may have been written."""
+        paired = [linked.entry for linked in file.links if linked.entry and linked.is_paired]
+        modified_at = max(entry.modified_at for entry in [file.entry, *paired])
+        if file.entry.is_time_local and self.feed.min_age_minutes:
+            return min(modified_at + FURTHEST_BEHIND_UTC, self.seen_since(file) or self.now)
+        return modified_at
+
 
 def missing_link(file: FoundFile) -> Outcome | None:
     names = " and ".join(dict.fromkeys(spelled(linked.path) for linked in file.links if not linked.entry))
     return Outcome("waiting", "missing_link", f"It waits for {names}, which `links` names.") if names else None
-
-
-def _newest_at(file: FoundFile) -> datetime:
-    paired = [linked.entry for linked in file.links if linked.entry and linked.is_paired]
-    return max(entry.modified_at for entry in [file.entry, *paired])

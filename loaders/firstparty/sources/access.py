@@ -23,7 +23,7 @@ class Access:
 
     @classmethod
     def to(cls, source: SourceSettings, project_folder: Path) -> Self:
-        filled = {name: expand(getattr(source, name)) for name in OPTIONS - {"headers"}}
+        filled = {name: expand(value) for name, value in source if name in OPTIONS and isinstance(value, str)}
         headers = {name: expand(value).strip() for name, value in source.headers.items()}
         options = source.model_copy(update=filled | {"headers": headers})
         address = parse(source.written_uri, expand)

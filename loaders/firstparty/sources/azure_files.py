@@ -31,9 +31,9 @@ class ShareFolder(FileSystem):
         for item in folder.list_directories_and_files(include=["timestamps", "Etag"]):  # or it gives only sizes
             yield item.name if item.is_directory else azure_storage.entry(subfolder + item.name, item)
 
-    def _download(self, full_path: str, target: Path) -> None:
+    def _download(self, entry: Entry, target: Path) -> None:
         with target.open("wb") as copy:
-            self._file(full_path).download_file(decompress=False).readinto(copy)
+            self._file(self.root + entry.path).download_file(decompress=False).readinto(copy)
 
     def _upload(self, file: Path, full_path: str) -> None:
         with file.open("rb") as content:

@@ -26,6 +26,7 @@ class Entry:
     stamp: str  # differs whenever the content may differ; a file with a known stamp is not fetched
     size: int | None = None
     stands_for: "Entry | None" = None  # the file to fetch, if that has another name
+    is_time_local: bool = False  # `modified_at` may be in any zone
 
 
 class Folder(ABC):
@@ -49,8 +50,8 @@ class Folder(ABC):
         return self.find(known.path)
 
     @abstractmethod
-    def fetch(self, entry: Entry, target: Path) -> None:
-        """Copies the listed version of a file, whole."""
+    def fetch(self, entry: Entry, target: Path) -> str | None:
+        """Copies the listed version of a file, whole. Returns the Content-Encoding that is left to undo."""
 
     @abstractmethod
     def put(self, file: Path, path: str) -> None:

@@ -7,7 +7,9 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from firstparty.errors import SourceError
-from firstparty.sources.base import Entry, Folder
+from firstparty.sources.base import CHANGED, Entry, Folder
+
+GONE = "it has left its server"
 
 
 class FileSystem(Folder):
@@ -18,7 +20,7 @@ class FileSystem(Folder):
         """Its files, and the names of its folders. `subfolder` is empty or ends in /."""
 
     @abstractmethod
-    def _download(self, full_path: str, target: Path) -> None: ...
+    def _download(self, entry: Entry, target: Path) -> None: ...
 
     @abstractmethod
     def _upload(self, file: Path, full_path: str) -> None: ...
@@ -41,10 +43,19 @@ class FileSystem(Folder):
                 yield from (inner for inner in self._scan(f"{item}/") if isinstance(inner, Entry))
 
     def fetch(self, entry: Entry, target: Path) -> None:
-        self._download(self.root + entry.path, target)
-        self._expect(entry)
-        if target.stat().st_size != entry.size:
-            raise SourceError(f"{target.stat().st_size:,} of its {entry.size:,} bytes came", is_passing=True)
+        self._download(entry, target)
+        if (found := self.find(entry.path)) and found.stamp != entry.stamp:
+            raise SourceError(CHANGED)
+        _expect_size(entry, target)
+
+    def fetch_once(self, entry: Entry, target: Path) -> None:
+        """From a server that may withdraw the file for it: it checks before, and asks nothing after."""
+        if not (found := self.find(entry.path)):
+            raise SourceError(GONE)
+        if found.stamp != entry.stamp:
+            raise SourceError(CHANGED)
+        self._download(entry, target)
+        _expect_size(entry, target)
 
     def put(self, file: Path, path: str) -> None:
         for folder in reversed(PurePosixPath(self.root + path).parents[:-1]):
@@ -62,3 +73,8 @@ class FileSystem(Folder):
 
     def _rename(self, entry: Entry, path: str) -> None:
         self._move(self.root + entry.path, self.root + path)
+
+
+def _expect_size(entry: Entry, copy: Path) -> None:
+    if copy.stat().st_size != entry.size:
+        raise SourceError(f"{copy.stat().st_size:,} of its {entry.size:,} bytes came", is_passing=True)

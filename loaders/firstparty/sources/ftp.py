@@ -4,13 +4,14 @@ import ftplib
 import socket
 import ssl
 from collections.abc import Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from firstparty.errors import SourceError
 from firstparty.sources.access import Access
-from firstparty.sources.base import CHUNK_BYTES, Entry
+from firstparty.sources.base import CHUNK_BYTES, Entry, in_utc
 from firstparty.sources.filesystem import FileSystem
 
 UNKNOWN_COMMAND = ("500", "502")
@@ -42,6 +43,8 @@ class FtpFolder(FileSystem):
                 self.ftp.prot_p()
             folder = access.server_folder
             self.root = folder if folder.startswith("/") else f"{self.ftp.pwd().rstrip('/')}/{folder}"
+            self.zone = ZoneInfo(access.options.timezone or "UTC")
+            self.is_time_local = not (access.options.timezone or self._promises_utc())
             opened.pop_all()
 
     def find(self, path: str) -> Entry | None:
@@ -52,7 +55,7 @@ class FtpFolder(FileSystem):
             if str(error).startswith(UNAVAILABLE) and "denied" not in str(error).lower():
                 return None
             raise
-        return _entry(path, size, self.ftp.sendcmd(f"MDTM {self.root}{path}").split()[1])
+        return self._entry(path, size, self.ftp.sendcmd(f"MDTM {self.root}{path}").split()[1])
 
     def close(self) -> None:
         self.ftp.close()
@@ -68,30 +71,50 @@ class FtpFolder(FileSystem):
         for name, facts in self._names_and_facts():
             kind = facts.get("type", "").lower()
             if kind == "file" and {"size", "modify"} <= facts.keys():
-                yield _entry(subfolder + name, int(facts["size"]), facts["modify"])
+                yield self._entry(subfolder + name, int(facts["size"]), facts["modify"])
             elif kind not in ("cdir", "pdir"):
                 yield name if kind == "dir" else self.find(subfolder + name) or name
 
     def _names_and_facts(self) -> list[tuple[str, dict[str, str]]]:
         try:
-            return [*self.ftp.mlsd()]
+            return [_name_and_facts(line) for line in self._lines("MLSD")]
         except ftplib.error_perm as error:
             if not str(error).startswith(UNKNOWN_COMMAND):
                 raise
-        names: list[str] = []
         try:
-            reply = self.ftp.retrlines("NLST", names.append)
+            return [(name.rpartition("/")[2], {}) for name in self._lines("NLST")]
         except ftplib.Error as error:
             if "no files found" in str(error).lower():
                 return []
             raise
-        if "failed" in reply:  # vsftpd says so of a folder that it may not read, under the code for success.
-            raise SourceError(reply)
-        return [(name.rpartition("/")[2], {}) for name in names]
 
-    def _download(self, full_path: str, target: Path) -> None:
+    def _lines(self, command: str) -> list[str]:
+        """Servers tell of these faults under the code for success, and ftplib's own `mlsd` drops that reply."""
+        lines: list[str] = []
+        reply = " ".join(self.ftp.retrlines(command, lines.append).split())
+        if "truncated" in reply.lower():  # Pure-FTPd, at 10,000 names
+            raise SourceError(
+                f"The server cuts its listing short ({reply}). Move old files to another folder, "
+                "or have its owner raise the limit, which is `LimitRecursion` in Pure-FTPd"
+            )
+        if "failed to open" in reply:  # vsftpd, of a folder that it may not read
+            raise SourceError(reply)
+        return lines
+
+    def _promises_utc(self) -> bool:
+        """RFC 3659 does. vsftpd has only some of its commands, and as Debian sets it up gives local times."""
+        with suppress(ftplib.error_perm):
+            return "MLST" in self.ftp.sendcmd("FEAT").upper()
+        return False
+
+    def _entry(self, path: str, size: int | None, time: str) -> Entry:
+        """A server may give fractions of a second in one answer and not in another."""
+        moment = datetime.strptime(time[:14], "%Y%m%d%H%M%S").replace(tzinfo=self.zone, fold=1)  # the later of two
+        return Entry(path, in_utc(moment), f"{size} {time[:14]}", size, is_time_local=self.is_time_local)
+
+    def _download(self, entry: Entry, target: Path) -> None:
         with target.open("wb") as copy:
-            self.ftp.retrbinary(f"RETR {full_path}", copy.write, CHUNK_BYTES)
+            self.ftp.retrbinary(f"RETR {self.root}{entry.path}", copy.write, CHUNK_BYTES)
 
     def _upload(self, file: Path, full_path: str) -> None:
         with file.open("rb") as content:
@@ -107,6 +130,6 @@ class FtpFolder(FileSystem):
         self.ftp.mkd(full_path)
 
 
-def _entry(path: str, size: int | None, time: str) -> Entry:
-    """A server may give fractions of a second in one answer and not in another."""
-    return Entry(path, datetime.strptime(time[:14], "%Y%m%d%H%M%S"), f"{size} {time[:14]}", size)
+def _name_and_facts(line: str) -> tuple[str, dict[str, str]]:
+    facts, _, name = line.partition(" ")
+    return name, {key.lower(): value for key, _, value in (fact.partition("=") for fact in facts.split(";"))}

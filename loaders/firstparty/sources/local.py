@@ -30,8 +30,8 @@ class LocalFolder(FileSystem):
             if item := self.find(subfolder + path.name) or (path.is_dir() and path.name):
                 yield item
 
-    def _download(self, full_path: str, target: Path) -> None:
-        shutil.copyfile(full_path, target)
+    def _download(self, entry: Entry, target: Path) -> None:
+        shutil.copyfile(self.root + entry.path, target)
 
     def _upload(self, file: Path, full_path: str) -> None:
         shutil.copyfile(file, full_path)

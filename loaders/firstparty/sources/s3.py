@@ -4,18 +4,24 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, urlencode
 
 import boto3
-from botocore.config import Config
 from botocore.exceptions import ClientError, HTTPClientError, IncompleteReadError
 
 from firstparty.errors import SourceError
 from firstparty.sources.access import Access
 from firstparty.sources.base import CHANGED, CHUNK_BYTES, PASSING_STATUSES, TAKEN, Entry, Folder, in_utc
 from firstparty.sources.faults import BROKEN
+from firstparty.sources.s3_client import s3_client
 
 PASSING_CODES = ("RequestTimeout", "ConditionalRequestConflict")  # their statuses are 400 and 409
 WRITES = ("PutObject", "CompleteMultipartUpload")
+# A copy would get the bucket's defaults for the first three, and a large one, which is made in parts, none of the rest.
+KEPT_IN_A_COPY = (
+    *("ServerSideEncryption", "SSEKMSKeyId", "StorageClass"),
+    *("Metadata", "ContentType", "ContentEncoding", "ContentDisposition", "ContentLanguage", "CacheControl"),
+)
 
 
 class S3Folder(Folder):
@@ -30,8 +36,11 @@ class S3Folder(Folder):
             region_name=options.region or None,
             profile_name=options.profile or None,
         )
-        config = Config(retries={"total_max_attempts": 1}, connect_timeout=seconds, read_timeout=seconds)
-        self.client = session.client("s3", endpoint_url=options.endpoint or None, config=config)
+        self.client = s3_client(
+            session, options.endpoint, retries={"total_max_attempts": 1}, connect_timeout=seconds, read_timeout=seconds
+        )
+        if options.requester_pays:
+            self.client.meta.events.register("before-call.s3", _agree_to_pay)
         for operation in WRITES:  # upload_file has no argument for this
             self.client.meta.events.register(f"before-parameter-build.s3.{operation}", _only_if_absent)
 
@@ -70,7 +79,8 @@ class S3Folder(Folder):
         except ClientError as error:
             if _status(error) not in (404, 412):
                 raise
-        self.client.copy(self._key(entry.path), **self._key(path), ExtraArgs={"CopySourceIfMatch": entry.stamp})
+        self.client.copy(self._key(entry.path), **self._key(path), ExtraArgs=self._copy_settings(entry))
+        self._expect(entry)  # MinIO ignores If-Match on a delete, and the copy may have taken minutes.
         self.client.delete_object(**self._key(entry.path), IfMatch=entry.stamp)
 
     def close(self) -> None:
@@ -86,6 +96,16 @@ class S3Folder(Folder):
         is_passing = _status(error) in PASSING_STATUSES or code in PASSING_CODES
         return SourceError(CHANGED if _status(error) == 412 else f"{code}: {message}", is_passing)
 
+    def _copy_settings(self, entry: Entry) -> dict[str, Any]:
+        details = self.client.head_object(**self._key(entry.path))
+        settings = {name: details[name] for name in KEPT_IN_A_COPY if name in details}
+        # Only then, because some stores have no tags, and some keys no right to ask.
+        if int(details["ResponseMetadata"]["HTTPHeaders"].get("x-amz-tagging-count", 0)):
+            tags = self.client.get_object_tagging(**self._key(entry.path))["TagSet"]
+            settings["Tagging"] = urlencode({tag["Key"]: tag["Value"] for tag in tags}, quote_via=quote)
+            settings["TaggingDirective"] = "REPLACE"
+        return settings | {"CopySourceIfMatch": entry.stamp}
+
     def _key(self, path: str) -> dict[str, str]:
         return {"Bucket": self.bucket, "Key": self.prefix + path}
 
@@ -96,6 +116,10 @@ def _entry(path: str, details: dict[str, Any], size: int) -> Entry:
 
 def _status(error: ClientError) -> int:
     return int(error.response["ResponseMetadata"]["HTTPStatusCode"])
+
+
+def _agree_to_pay(params: dict[str, Any], **_: Any) -> None:
+    params["headers"]["x-amz-request-payer"] = "requester"
 
 
 def _only_if_absent(params: dict[str, Any], **_: Any) -> None:

@@ -11,12 +11,14 @@ from pathlib import Path
 
 import paramiko
 from paramiko.hostkeys import HostKeyEntry, InvalidHostKey
+from paramiko.ssh_exception import IncompatiblePeer
 
 from firstparty.errors import SourceError
 from firstparty.sources.access import Access
 from firstparty.sources.base import Entry, in_utc
 from firstparty.sources.faults import SILENT
 from firstparty.sources.filesystem import FileSystem
+from firstparty.sources.sftp_reading import Reader
 
 logging.getLogger("paramiko").addHandler(logging.NullHandler())  # or it prints a traceback for each broken connection
 
@@ -59,6 +61,11 @@ class SftpFolder(FileSystem):
     def explain(error: Exception) -> SourceError | None:
         if isinstance(error, paramiko.BadHostKeyException):
             return _untrusted(error.key, "is not the known one")
+        if isinstance(error, IncompatiblePeer) or str(error).startswith("Unable to agree on a pubkey algorithm"):
+            return SourceError(
+                f"SSH failed: {str(error).rstrip('!')}. The server may have only outdated algorithms, such as those "
+                "with SHA-1, which paramiko has dropped in version 5. Ask its owner to enable newer ones"
+            )
         if str(error) in ("No existing session", "Authentication timeout."):
             return SourceError(SILENT, is_passing=True)
         if isinstance(error, paramiko.AuthenticationException) and "transport shut down" not in str(error):
@@ -81,8 +88,9 @@ class SftpFolder(FileSystem):
             if details and (item := listed.filename if stat.S_ISDIR(details.st_mode or 0) else _entry(path, details)):
                 yield item
 
-    def _download(self, full_path: str, target: Path) -> None:
-        self.sftp.get(full_path, target)
+    def _download(self, entry: Entry, target: Path) -> None:
+        with self.sftp.open(self.root + entry.path, "rb") as file, target.open("wb") as copy:
+            copy.writelines(Reader(file).blocks(entry.size or 0))
 
     def _upload(self, file: Path, full_path: str) -> None:
         self.sftp.put(file, full_path)

@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import TypeVar
 
 from firstparty.config.sources import SourceSettings
-from firstparty.errors import SourceError
+from firstparty.errors import FileError, SourceError
 from firstparty.sources.access import Access
 from firstparty.sources.base import Entry, Folder
+from firstparty.sources.codings import Expected, decode
 from firstparty.sources.faults import explain
 
 ATTEMPTS = 4
@@ -36,7 +37,7 @@ Result = TypeVar("Result")
 
 
 class Source:
-    """Connects when it is first used. Each method raises SourceError, and nothing else."""
+    """Connects when it is first used. Each method raises only SourceError, and `fetch` also FileError."""
 
     def __init__(self, access: Access) -> None:
         self.access = access
@@ -54,8 +55,16 @@ class Source:
     def find(self, path: str, known: Entry | None = None) -> Entry | None:
         return self._call(lambda folder: folder.find_again(known) if known else folder.find(path))
 
-    def fetch(self, entry: Entry, target: Path) -> None:
-        self._call(lambda folder: folder.fetch(entry.stands_for or entry, target), is_one_of_many=True)
+    def fetch(self, entry: Entry, target: Path, expected: Expected | None = None) -> None:
+        def fetch(folder: Folder) -> None:
+            if content_encoding := folder.fetch(entry.stands_for or entry, target):
+                decode(target, content_encoding, expected or Expected())
+
+        self._call(fetch, is_one_of_many=True)
+
+    def holds_only_copy(self, entry: Entry) -> bool:
+        """Whether the file has been downloaded, and its server has withdrawn it."""
+        return False
 
     def put(self, file: Path, path: str) -> None:
         def is_done(folder: Folder) -> bool:
@@ -123,6 +132,8 @@ class Source:
             try:
                 folder = self._idle_folder() or self._folder_type(self.access)
                 return action(folder)
+            except FileError:
+                raise
             except Exception as error:  # The libraries have no error type in common, and their messages quote URLs.
                 fault = explain(error, self._folder_type.explain)
                 is_midway = fault.is_passing or isinstance(error, OSError | UnicodeError)

@@ -12,10 +12,11 @@ from firstparty.landing.fetching import fetch_entry
 from firstparty.landing.finding import FoundFile
 from firstparty.landing.known import KnownFiles, Row
 from firstparty.landing.links import joint_hash
-from firstparty.landing.readiness import Readiness
+from firstparty.landing.readiness import TOO_NEW, Readiness
 from firstparty.landing.unfinished import UNFINISHED
 from firstparty.sources.base import UNSTAMPED
-from firstparty.sources.source import opened
+from firstparty.sources.kept import Keeping
+from firstparty.sources.mailbox import opened_to_fetch
 from firstparty.warehouse.opening import has_table
 from firstparty.warehouse.scratch import scratch_folder
 
@@ -57,7 +58,7 @@ class Lookout(KnownFiles):
 
     def check(self, project_folder: Path, warehouse: Path, now: datetime) -> News:
         news, files = News(), []
-        with opened(self.feed.sources, project_folder) as sources:
+        with opened_to_fetch(self.feed.sources, project_folder, Keeping.beside(warehouse)) as sources:
             for position, source in enumerate(sources, 1):
                 try:
                     files += self.listing(position, source).files
@@ -65,11 +66,14 @@ class Lookout(KnownFiles):
                     news.remarks.append(f"{self.feed.sources[position - 1].uri} cannot be listed: {error}.")
             if news.remarks and self.feed.mode == "snapshot":
                 files = []  # A run would take none.
-            readiness = Readiness(self.feed, files, now)
+            readiness = Readiness(self.feed, files, now, self.seen_since)
             unsettled = [(file, readiness.obstacle(file)) for file in files if not self.is_settled(file)]
             ready = [file for file, obstacle in unsettled if not obstacle]
             eased = self._in_new_circumstances(ready)
             new = next((file for file in ready if self._is_new(file, file.uri in eased, warehouse)), None)
+            # Only a run can note when such a file was first seen.
+            young = [file for file, obstacle in unsettled if obstacle and obstacle.reason == TOO_NEW]
+            new = new or next((file for file in young if file.entry.is_time_local and not self.row_of(file)), None)
         waiting = {obstacle.reason for _, obstacle in unsettled if obstacle and obstacle.status == "waiting"}
         waiting |= {UNFINISHED for file in ready if (row := self.row_of(file)) and row.reason == UNFINISHED}
         news.remarks += [f"Files wait ({reason})." for reason in sorted(waiting)]
@@ -88,6 +92,8 @@ class Lookout(KnownFiles):
         row, history = self.row_of(file), self.history(file)
         last = history.unlanded or history.retracted or history.landed
         if last is None or (has_new_circumstances if _was_refused(last) else last.status == "waiting"):
+            return True
+        if not row and file.folder.holds_only_copy(file.entry):  # Only a run lets it go, even if it was only touched.
             return True
         if last.reason == "unreadable" and (row or file.stamp.startswith(UNSTAMPED)):
             return _content_hash(file, warehouse) is not None
