@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import sys
 
 import pytest
@@ -41,7 +42,8 @@ def numbered(count, value="1"):
 def write_oversized(file, kind, form):
     if kind == "long":
         start, end = line(form, "X", {"k": "@"}).split("@")
-        file.writelines([start, *["x" * 1_000_000] * 500, end])
+        megabyte = "x" * 990_000 + random.Random(1).randbytes(5000).hex()  # or it would pack as a bomb does
+        file.writelines([start, *[megabyte] * 500, end])
     elif kind == "many":
         one = line(form, "@", numbered(4000))
         file.writelines(one.replace("@", f"X{number}") for number in range(1000))
