@@ -6,10 +6,10 @@ from itertools import count, repeat
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from firstparty.errors import FileError
 from firstparty.formats.delimited import Record
 from firstparty.formats.header import MAX_COLUMNS, Header
 from firstparty.formats.oversized import cut_oversized
+from firstparty.formats.spool import STRONG_RATIO, Spool
 
 BATCH_LENGTH = 8 << 20
 RECORD_OVERHEAD = 100  # so that a batch of very short lines stays small too
@@ -32,12 +32,12 @@ def batches_of_records(records: Iterator[Record], file_format: str, header: Head
         yield pa.table([numbers, lines, cell_lists], schema=SCHEMA)
 
 
-def batches_of_objects(pieces: Iterator[pa.Array], max_gb: float) -> Iterator[pa.Table]:
-    """Of JSON lines, which it numbers from 1."""
+def batches_of_objects(pieces: Iterator[pa.Array], spool: Spool) -> Iterator[pa.Table]:
+    """Of JSON lines, which it numbers from 1. They have the limits of what is unpacked."""
+    spool.start_layer(STRONG_RATIO)
     first, size = 1, 0
     for lines in _gathered(pieces):
-        if (size := size + lines.nbytes) > max_gb * 1e9:
-            raise FileError("too_large", f"It expands past {max_gb:g} GB. If that is right, raise `max_file_gb`.")
+        spool.expect(size := size + lines.nbytes)
         if pc.max(pc.binary_length(lines)).as_py() >= MAX_COLUMNS:  # One may be past a limit.
             yield from batches_of_records(zip(count(first), lines.to_pylist(), repeat(None)), "jsonl", None)
         else:

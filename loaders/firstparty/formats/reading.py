@@ -18,6 +18,7 @@ from firstparty.formats.json_array import read_objects
 from firstparty.formats.noticing import Notes, Table
 from firstparty.formats.parquet import read_parquet
 from firstparty.formats.recognising import refuse_an_array, refuse_another_format
+from firstparty.formats.spool import Spool
 from firstparty.formats.text import MAX_LINE_LENGTH, WHITE_SPACE, Line, guess_encoding, read_lines, without_last
 from firstparty.formats.workbook import read_sheet
 
@@ -36,7 +37,7 @@ def read_content(path: Path, feed: Feed, notes: Notes) -> Content:
     if feed.format in ("json", "parquet"):
         types, pieces = _read_objects(path, feed, notes)
         header_line = json.dumps({"types": types}) if types else None
-        return Content(batches_of_objects(pieces, feed.max_file_gb), header_line=header_line)
+        return Content(batches_of_objects(pieces, Spool(path, feed.max_file_gb)), header_line=header_line)
     header, records = read_records(path, feed, notes)
     return Content(batches_of_records(records, feed.format, header), header, header.line if header else None)
 

@@ -15,7 +15,6 @@ NAMES = {
     "parquet": "a Parquet file",
     "json": "a JSON array",
     "jsonl": "JSON lines",
-    "csv": "plain text",
 }
 # A whole array with more lines below it is only a bad first line.
 JSON_ARRAY = re.compile(r"\s*+(?!.*\][ \t]*\n\s*[^\s,\]}])\[\s*(\{|\]|\Z)")
@@ -55,7 +54,11 @@ def refuse_another_format(path: Path, declared: str) -> None:
         )
     if text[0] == "{" and not TWO_JSON_LINES.match(text):
         raise FileError("wrong_format", ONE_OBJECT)
-    raise _wrong_format(found or ("jsonl" if text[0] == "{" else "csv"), declared)
+    if found or text[0] == "{":
+        raise _wrong_format(found or "jsonl", declared)
+    raise FileError(
+        "wrong_format", f"It does not start as {NAMES[declared]} does. CSV needs `format: csv`, not `{declared}`."
+    )
 
 
 def refuse_an_array(text: str, declared: str) -> None:
