@@ -150,8 +150,8 @@ def test_one_bad_file_stops_no_other_in_a_gigabyte_and_its_next_version_mends_it
     )
     project.seed("field_rules", rule("packed", "_archive_member", "came_in"))
     files = {
-        "wide/main_1": table("W", 3000),
-        "wide/lines_1": table("L", 3000),
+        "wide/main_1": table("W", 3000) + "Leaver,own\n",
+        "wide/lines_1": table("L", 3000) + "Secret,own\n",
         "wide/main_2": table("V", 1),
         "wide/lines_2": table("L", 1),
         # No link alone gives over a million rows.
@@ -194,6 +194,9 @@ def test_one_bad_file_stops_no_other_in_a_gigabyte_and_its_next_version_mends_it
         ("packed", 1),
     ]
     assert project.rows("from rejected_lines") == []
+
+    project.firstparty("erase", "customer_id", "Leaver", status=(0, 1))
+    assert project.tables_holding("Leaver", "Secret") == {}
 
     project.put("wide/main_1", table("W", 1))
     second = outcomes()

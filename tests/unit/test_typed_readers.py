@@ -95,7 +95,7 @@ def test_a_sheet_that_would_fill_the_memory_fails_alone(fault, saved, monkeypatc
 def test_limits_and_a_missing_library_are_named(fault, monkeypatch):
     assert fault(parquet(id=["x" * 1000] * 2000), "parquet", max_file_gb=0.001).startswith("too_large")
     monkeypatch.setattr("firstparty.formats.spool.BYTES_AT_ANY_RATIO", 0)
-    assert "over 5,000 times its size" in fault(parquet(id=["x" * 1000] * 20_000), "parquet")
+    assert "over 5,000 times its size" in fault(parquet(**{"x" * 500: pa.nulls(50_000)}), "parquet")
     monkeypatch.setattr(workbooks, "MAX_UNPACKED_MB", 0.001)
     assert fault(BOOK, "excel").startswith("too_large: The workbook unpacks to over")
     monkeypatch.setattr(workbooks, "find_spec", lambda name: None)

@@ -19,6 +19,10 @@ models:
     description: One row per pending main file with links, with the rows that were delivered and that its links give.
     data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
 
+  - name: int_taken_links
+    description: One row per pending main file, link, and row from which it does follow it.
+    data_tests: [{one_row_per: {arguments: {columns: [file_id, parent_id, link]}}}]
+
   - name: int_link_steps
     description: One row per pending line, link that leads from it, and row that it finds. The joins of `links` are here.
     data_tests: [{one_row_per: {arguments: {columns: [parent_id, link, copy_id, place]}}}]

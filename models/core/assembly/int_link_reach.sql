@@ -66,14 +66,24 @@ all_lookups as (
         select * from lookups_{{ level }}
         {% if not loop.last %}union all{% endif %}
     {% endfor %}
+),
+
+counted as (
+    select
+        lookups.*,
+        coalesce(key_counts.row_count, 0) as found_count,
+        sum(lookups.path_count) over (partition by lookups.file_id, lookups.link, lookups.link_key) as seeker_count
+    from all_lookups as lookups
+    left join key_counts
+        on
+            lookups.copy_id = key_counts.copy_id and lookups.link = key_counts.link
+            and lookups.link_key = key_counts.link_key
 )
 
 select
-    lookups.file_id, lookups.parent_id, lookups.link, lookups.copy_id,
-    sum(lookups.path_count * coalesce(key_counts.row_count, 0)) as row_count
-from all_lookups as lookups
-left join key_counts
-    on
-        lookups.copy_id = key_counts.copy_id and lookups.link = key_counts.link
-        and lookups.link_key = key_counts.link_key
-group by lookups.file_id, lookups.parent_id, lookups.link, lookups.copy_id
+    file_id, parent_id, link, copy_id,
+    sum(path_count * found_count) as row_count,
+    -- Whether many share one of its keys, on both sides.
+    bool_or(found_count > 10 and seeker_count > 10) as is_crowded
+from counted
+group by file_id, parent_id, link, copy_id

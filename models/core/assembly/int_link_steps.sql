@@ -1,18 +1,12 @@
 -- One row per pending line, link that leads from it, and row that the link finds in one copy of its file.
--- Where a key finds no row, row_id is null. Only the steps that a main file within the limits takes are made.
+-- Where a key finds no row, row_id is null.
 
 {{ config(materialized='view') }}
 
-with taken as (
-    select reach.parent_id, reach.link, reach.copy_id
-    from {{ ref('int_link_reach') }} as reach
-    anti join {{ ref('link_limits') }} as failed on reach.file_id = failed.file_id
-),
-
-wanted as (
+with wanted as (
     select lookups.record_id as parent_id, lookups.link, lookups.copy_id, lookups.link_key
     from {{ ref('int_link_lookups') }} as lookups
-    semi join taken
+    semi join {{ ref('int_taken_links') }} as taken
         on lookups.record_id = taken.parent_id and lookups.link = taken.link and lookups.copy_id = taken.copy_id
 )
 

@@ -3,8 +3,8 @@
 
 {{ config(materialized='view') }}
 
-with recursive copies as (
-    select distinct file_id, link, copy_id from {{ ref('stg_linked_parts') }}
+with recursive taken as {{ materialized() }} (
+    select * from {{ ref('int_taken_links') }}
 ),
 
 steps as {{ materialized() }} (
@@ -26,9 +26,8 @@ reached as (
         array_append(reached.places, steps.place) as places, steps.is_missing
     from reached
     inner join {{ ref('stg_feed_links') }} as links on reached.feed = links.feed and reached.link = links.parent_link
-    left join copies on reached.file_id = copies.file_id and links.link = copies.link
-    inner join steps
-        on reached.row_id = steps.parent_id and links.link = steps.link and coalesce(copies.copy_id, 0) = steps.copy_id
+    inner join taken on reached.file_id = taken.file_id and reached.row_id = taken.parent_id and links.link = taken.link
+    inner join steps on taken.parent_id = steps.parent_id and taken.link = steps.link and taken.copy_id = steps.copy_id
     where reached.is_readable
 )
 
