@@ -2,6 +2,7 @@
 
 import shutil
 import uuid
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import duckdb
@@ -13,8 +14,9 @@ from firstparty.landing.run import land
 from firstparty.landing.writer import Writer
 from firstparty.request import Request
 from firstparty.sources import source as retrying
+from firstparty.sources.ftp import FtpFolder
 from firstparty.sources.kept import Keeping
-from firstparty.sources.mailbox import Mailbox
+from firstparty.sources.mailbox import Mailbox, opened_to_fetch
 from firstparty.watching.news import Lookout, Memory
 from projects import link, users
 
@@ -122,6 +124,7 @@ def test_a_file_that_fails_is_tried_again_from_its_copy(box, project):
     assert (box.run(), box.kept()) == (LANDED, [])
 
 
+@pytest.mark.slow
 @on_ftp
 def test_a_failed_file_gives_way_to_the_next_of_its_name_and_is_not_deleted(box, project):
     project.declare(a=box.feed(max_file_gb=6e-9))
@@ -131,6 +134,7 @@ def test_a_failed_file_gives_way_to_the_next_of_its_name_and_is_not_deleted(box,
     assert (box.run(), box.run(), box.kept()) == (LANDED, [], [TWO])
 
 
+@pytest.mark.slow
 @on_ftp
 def test_a_retracted_file_is_let_go(box, project):
     project.declare(a=box.feed(max_file_gb=1e-9))
@@ -140,6 +144,7 @@ def test_a_retracted_file_is_let_go(box, project):
     assert (box.run(), box.kept()) == ([], [])
 
 
+@pytest.mark.slow
 @on_ftp
 def test_a_kept_file_lands_before_the_next_of_its_name(box):
     box.send(ONE)
@@ -185,6 +190,7 @@ def test_a_file_that_has_grown_since_its_listing_is_not_downloaded(box, monkeypa
     assert ("changed while it was read" in box.run()[0], box.names()) == (True, ["1.csv"])
 
 
+@pytest.mark.slow
 @on_ftp
 def test_a_known_name_is_not_downloaded_while_it_is_too_new(box, project):
     box.send(ONE)
@@ -194,6 +200,7 @@ def test_a_known_name_is_not_downloaded_while_it_is_too_new(box, project):
     assert (box.run(), box.names()) == ([], ["1.csv"])
 
 
+@pytest.mark.slow
 @on_ftp
 def test_each_feed_that_takes_a_file_gets_it(box, project):
     project.declare(a=box.feed(), b=box.feed("1.csv"), c=box.feed(files="*.dat"))
@@ -202,6 +209,7 @@ def test_each_feed_that_takes_a_file_gets_it(box, project):
     assert (box.run(), box.kept()) == (["b: 1.csv landed, 1 line"], [])
 
 
+@pytest.mark.slow
 @on_ftp
 def test_a_catalogue_is_kept_for_later_files_and_a_paired_file_is_not(box, project):
     links = {"lines": link("*_lines.csv", id="id"), "cities": link("cities.csv", id="id")}
@@ -214,6 +222,7 @@ def test_a_catalogue_is_kept_for_later_files_and_a_paired_file_is_not(box, proje
         assert (box.run(), box.kept(), box.names()) == ([f"a: {number}.csv landed, 1 line"], [latest], [])
 
 
+@pytest.mark.slow
 @on_ftp
 def test_what_a_check_of_watch_downloads_to_compare_it_lands(box, project):
     def check():
@@ -226,3 +235,28 @@ def test_what_a_check_of_watch_downloads_to_compare_it_lands(box, project):
     box.send(TWO)
     assert (check(), box.names(), check()) == ("1.csv is new", [], "1.csv is new")
     assert (box.run(), check(), box.kept()) == (["a: 1.csv landed, 2 lines"], None, [])
+
+
+@pytest.mark.slow
+@on_ftp
+def test_of_two_files_with_one_name_the_second_is_no_change_to_the_first(box, monkeypatch):
+    def download(folder, entry, target, once=FtpFolder._download):
+        once(folder, entry, target)
+        box.send(TWO)
+
+    box.send(ONE)
+    with monkeypatch.context() as patched:
+        patched.setattr(FtpFolder, "list", lambda folder, _: [one := folder.find("1.csv"), replace(one, stamp="7 2")])
+        patched.setattr(FtpFolder, "_download", download)
+        assert box.run() == LANDED
+    assert box.run() == ["a: 1.csv landed, 2 lines"]
+
+
+@pytest.mark.parametrize("box", ["ftp"], indirect=True)
+def test_a_command_does_not_delete_the_copy_of_another_that_is_under_way(box, project, tmp_path):
+    box.send(ONE)
+    settings = read_feeds(project.folder / "feeds.yml")["a"].sources
+    with opened_to_fetch(settings, project.folder, Keeping.beside(box.warehouse)) as [source]:
+        source.fetch(source.find("1.csv"), tmp_path / "copy")
+        assert (box.run(), box.kept()) == (LANDED, [ONE])
+    assert box.kept() == []

@@ -30,13 +30,15 @@ class SftpFolder(FileSystem):
         with ExitStack() as opened:
             client = opened.enter_context(paramiko.SSHClient())
             _trust(client, access, host if port == 22 else f"[{host}]:{port}")
+            connection = opened.enter_context(socket.create_connection((host, port), seconds))
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or small requests wait for each other
             client.connect(
                 host,
                 port,
                 access.address.user or None,
                 password or None,
                 key,
-                sock=opened.enter_context(socket.create_connection((host, port), seconds)),
+                sock=connection,
                 allow_agent=not (key or password),
                 look_for_keys=not (key or password),
                 timeout=seconds,
