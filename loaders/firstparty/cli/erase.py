@@ -22,6 +22,7 @@ from firstparty.people.scanning import count_fixes, scan
 from firstparty.people.sharing import count_sharing_an_address, ids_to_erase, rival_profiles
 from firstparty.people.traces import clear_traces
 from firstparty.request import Request
+from firstparty.sources.kept import Keeping
 from firstparty.summary.printing import print_troubles
 from firstparty.summary.reading import erased_lines
 from firstparty.warehouse import compacting, dev_copy
@@ -95,6 +96,7 @@ def erase(id_type: str, value: str, takes_all: bool, takes_owner: bool, as_json:
             "is_compacted": not compacting.is_due(connection),
             "fixes_naming_them": count_fixes(connection, ids),
             "uncleared_files": uncleared,
+            "kept_downloads": str(kept) if (kept := Keeping.beside(warehouse_path()).folder).exists() else None,
             "undeclared_feeds": [row["feed"] for row in fetch(connection, UNDECLARED_FEEDS)],
         }
     if as_json:

@@ -19,6 +19,8 @@ def print_receipt(out: Console, receipt: dict[str, Any]) -> None:
     notes = [f"All {counted(receipt['table_count'], 'table')} were searched{_verdict(receipt)}"]
     notes += [f"{receipt['warehouse']} was written anew, and keeps no old blocks."] * receipt["is_compacted"]
     notes += [f"A file that may quote the person is left: {file}." for file in receipt["uncleared_files"]]
+    if kept := receipt["kept_downloads"]:
+        notes.append(f"{kept} holds the only copies of some files, which were neither searched nor changed.")
     if count := receipt["fixes_naming_them"]:
         notes.append(
             f"seeds/identity_fixes.csv still names this person in {counted(count, 'row')}, and so do the tables that "
