@@ -13,6 +13,7 @@ from firstparty.cli.erase import erase
 from firstparty.cli.explain import explain
 from firstparty.cli.init import init
 from firstparty.cli.lineage import lineage
+from firstparty.cli.preview import preview
 from firstparty.cli.query import query
 from firstparty.cli.report import report
 from firstparty.cli.run import run
@@ -47,13 +48,13 @@ class Commands(click.Group):
 
 
 def _only_reads(ctx: click.Context) -> bool:
-    return any(command.name == ctx.invoked_subcommand for command in READING)
+    return any(command.name == ctx.invoked_subcommand for command in [suggest, *READING])
 
 
 STARTING = [init, suggest, upgrade, carry_over]
 IMPORTING = [run, watch, upload, check]
 CHANGING = [approve, retract, reload, erase]
-READING = [status, report, query, explain, lineage, docs]
+READING = [preview, status, report, query, explain, lineage, docs]
 
 
 @click.group(cls=Commands, commands=[*STARTING, *map(with_target, [*IMPORTING, *CHANGING, *READING])])

@@ -32,7 +32,7 @@ def write_parts(
         lines_hash, notes = hashlib.sha256(), Notes()
         try:
             content = read_content(part.path, feed, notes)
-            for batch in content.batches:
+            for batch in writer.wanted(content.batches, total, is_linked=file_id is None):
                 lines_hash.update(_text_of(batch).translate(AS_COMMAS, delete=b'"'))
                 writer.insert_lines(batch.append_column("part_id", pa.repeat(part_id, len(batch))))
                 total += len(batch)

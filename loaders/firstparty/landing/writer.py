@@ -63,6 +63,10 @@ class Writer:
         statement = f"update raw.files set {assignments} from batch where files.file_id = batch.file_id"
         self.current.append((statement, values | {"file_id": file_id}))
 
+    def wanted(self, batches: Iterator[pa.Table], line_count: int, is_linked: bool) -> Iterator[pa.Table]:
+        """All of a part's lines. A preview stops early; `line_count` is that of the file's earlier parts."""
+        return batches
+
     def insert_lines(self, lines: pa.Table) -> None:
         self._refuse_too_long(lines)
         if any(statement == INSERT_LINES for statement, _ in self.current):

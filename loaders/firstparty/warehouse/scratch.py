@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 from filelock import FileLock
 
@@ -80,17 +81,21 @@ def copy_erased_ids(warehouse: Path, copy: Path, say: Callable[[str], None]) -> 
     if not warehouse.exists():
         return
     with connect_to_read(warehouse, say) as original:
-        if has_table(original, "raw", "erased_ids"):
-            entries = original.table("raw.erased_ids")
-            # The copy has no decisions, by which an id that a line tied to someone is freed.
-            if has_table(original, "intermediate", "int_recorded_ids"):
-                entries = entries.filter(
-                    "file_id is null or key_hash in (select key_hash from intermediate.int_erased_ids)"
-                )
-            with duckdb.connect(copy) as empty:
-                raw_format.migrate(empty)
-                empty.register("entries", entries.to_arrow_table())
-                empty.execute("insert into raw.erased_ids by name from entries")
+        entries = erased_ids(original)
+    if entries:
+        with duckdb.connect(copy) as empty:
+            raw_format.migrate(empty)
+            empty.register("entries", entries).execute("insert into raw.erased_ids by name from entries")
+
+
+def erased_ids(original: DuckDBPyConnection) -> pa.Table | None:
+    """For a copy that has no decisions, by which an id that a line tied to someone is freed."""
+    if not has_table(original, "raw", "erased_ids"):
+        return None
+    entries = original.table("raw.erased_ids")
+    if has_table(original, "intermediate", "int_recorded_ids"):
+        entries = entries.filter("file_id is null or key_hash in (select key_hash from intermediate.int_erased_ids)")
+    return entries.to_arrow_table()
 
 
 def keep_earlier_results(connection: DuckDBPyConnection) -> None:
