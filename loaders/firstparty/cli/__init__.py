@@ -48,7 +48,7 @@ class Commands(click.Group):
 
 
 def _only_reads(ctx: click.Context) -> bool:
-    return any(command.name == ctx.invoked_subcommand for command in [suggest, *READING])
+    return any(command.name == ctx.invoked_subcommand for command in READING)
 
 
 STARTING = [init, suggest, upgrade, carry_over]

@@ -51,10 +51,16 @@ class Models:
         self.built[name] = self.relation(name)
         self.connection.register("given", rows).execute(f"create table {self.built[name]} as from given")
 
-    def query(self, text: str, *parameters: Any) -> list[dict[str, Any]]:
-        """Of SQL that may call `ref` and the macros."""
+    def add_to_seed(self, name: str, rows: list[dict[str, Any]]) -> None:
+        """Before any model reads it."""
+        for row in rows:
+            insert = f"insert into {self.ref(name)} ({', '.join(row)}) values ({', '.join('?' * len(row))})"
+            self.connection.execute(insert, [value or None for value in row.values()])
+
+    def query(self, text: str, *parameters: Any, **variables: Any) -> list[dict[str, Any]]:
+        """Of SQL that may call `ref` and the macros. The variables are for its Jinja."""
         with self._blamed_on("The models"):
-            return fetch(self.connection, self.templates.render(text), *parameters)
+            return fetch(self.connection, self.templates.render(text, **variables), *parameters)
 
     def ref(self, *names: str, **_: Any) -> Relation:
         if (name := names[-1]) in self.built:

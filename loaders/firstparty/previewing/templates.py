@@ -49,8 +49,8 @@ class Templates:
         )
         self.template = cache(self._template)
 
-    def render(self, text: str) -> str:
-        return self.template(text).render()
+    def render(self, text: str, **variables: Any) -> str:
+        return self.template(text).render(variables)
 
     def dispatch(self, macro_name: str, macro_namespace: str | None = None) -> Any:
         places = self.names, self.packages.get(macro_namespace or "", {})

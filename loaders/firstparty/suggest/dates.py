@@ -1,48 +1,36 @@
-"""Finds the columns of dates, and their formats. It takes no text that macros/core/date_formats.sql would refuse."""
+"""Chooses the columns of dates, and their formats. The project's macros tell which formats read a text."""
 
 import re
-from contextlib import suppress
-from datetime import date, datetime
-from functools import cache
+from datetime import date
 
-from firstparty.suggest.draft import Column, Draft
+from firstparty.suggest.draft import Column, Draft, Typed
 
-OFFSET = r"(?:Z|[+-][01]\d(?::?[0-5]\d)?)"
-ISO_TIME = rf"[T ](?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d{{1,9}})?)?(?: ?{OFFSET}| ?UTC)?"
-ISO = re.compile(rf"(\d{{4}})[-/.](\d\d?)[-/.](\d\d?)(?:{ISO_TIME})?", re.ASCII)
-# Each of Java's letters, with its code for strptime and the shape of its text.
-LETTERS = {
-    "yyyy": ("%Y", r"\d{4}"),
-    "yy": ("%y", r"\d\d"),
-    "MMMM": ("%B", "[A-Za-z]+"),
-    "MMM": ("%b", "[A-Za-z]{3}"),
-    "MM": ("%m", r"\d\d?"),
-    "dd": ("%d", r"\d\d?"),
-    "HH": ("%H", r"\d\d?"),
-    "hh": ("%I", r"\d\d?"),
-    "mm": ("%M", r"\d\d"),
-    "ss": ("%S", r"[0-5]\d"),
-    "SSS": ("%f", r"\d{3}"),
-    "a": ("%p", "[AaPp][Mm]"),
-    "XXX": ("%z", OFFSET),
-}
+Format = tuple[str, str]  # of the day, and of the time. Both are empty for text that needs no format.
+
 DAYS = [
     *(sign.join(order.split()) for order in ("dd MM yyyy", "MM dd yyyy", "dd MM yy", "MM dd yy") for sign in "/.-"),
-    *("yy-MM-dd", "yyyy-MM-dd", "dd MMM yyyy", "dd-MMM-yyyy", "dd-MMM-yy", "MMM dd, yyyy", "MMM dd yyyy"),
+    *("yy-MM-dd", "yyyy-MM-dd", "dd-MMM-yy"),
 ]
 CLOCKS = ["HH:mm", "HH:mm:ss", "HH:mm:ss.SSS", "hh:mm a", "hh:mm:ss a", "HH:mm:ss XXX", "HH:mm:ssXXX"]
 TIMES = ["", *(gap + clock for gap in (" ", ", ") for clock in CLOCKS)]
-SPELLED_DAYS = ["dd MMM yyyy", "dd MMMM yyyy", "dd-MMM-yyyy", "MMM dd, yyyy", "MMMM dd, yyyy"]  # need no format
-EIGHT_DIGITS = re.compile(r"([12]\d{3})(\d\d)(\d\d)", re.ASCII)  # are a date only under such a name:
+OFFSET = re.compile(r"(?<=:\d\d)(\.\d+)? ?(Z|UTC|GMT|(GMT|UTC)?[+-][\d:]+)$| ?XXX$")
 DATE_NAME = re.compile("(^|_)(day|dob|dt|at|on|since|joined|created|updated|born)$|date|datum|birth")
+READINGS = """
+    select text, date_format, {{ written_date('iso') }} as day
+    from (
+        select *, {{ iso_text('text', 'null', "nullif(date_format, '')", 1969, "'UTC'", formats, ['UTC']) }} as iso
+        from (select unnest($1) as text, unnest($2) as date_format)
+    )
+    where {{ utc_timestamp('iso', "'UTC'") }} is not null
+"""
 
 
 def cast_dates(draft: Draft, is_day_first: bool | None) -> None:
-    fitting = {column: _fitting_formats(column) for column in draft.columns if column.cells and not column.cast}
+    fitting = _fitting_formats(draft, [column for column in draft.columns if not column.cast and _may_be_dates(column)])
     proven = {day for formats in fitting.values() if len(formats) == 1 for day, _ in formats}
     asked = {day for day in DAYS if is_day_first is not None and day.startswith("dd" if is_day_first else "MM")}
     for column, formats in fitting.items():
-        for preferred in (asked, proven):
+        for preferred in ({""}, asked, proven):
             formats = {key: days for key, days in formats.items() if key[0] in preferred} or formats
         if len(formats) > 1:
             draft.notes.append(
@@ -52,7 +40,7 @@ def cast_dates(draft: Draft, is_day_first: bool | None) -> None:
         elif formats:
             [((day, time), column.days)] = formats.items()
             column.date_format = day + time or None
-            column.cast = "timestamp" if any(":" in value for value in column.values) else "date"
+            column.cast = "timestamp" if re.search(r"(?i):|\dT\d|\d ?[ap]\.?m", " ".join(column.values)) else "date"
             if day.count("y") == 2:
                 draft.notes.append(
                     f"{column.name!r} has years of two digits, which are read as 1969 to 2068. "
@@ -60,41 +48,38 @@ def cast_dates(draft: Draft, is_day_first: bool | None) -> None:
                     + f" If the year comes first, write yy{day[2:6]}dd for {day}."
                     * bool(re.match("dd.MM.yy", day))
                 )
-    times = [value for column in fitting if column.cast == "timestamp" for value in column.values]
-    if not all(re.search(f":.*({OFFSET}|UTC)$", time) for time in times):
+    if not all(OFFSET.search(time) for column in fitting if column.cast == "timestamp" for time in column.values):
         draft.notes.append("Times without an offset are read as UTC. If they are local, set `timezone`.")
 
 
-def _fitting_formats(column: Column) -> dict[tuple[str, str], list[date]]:
-    """The formats of day and time that read every value, each with the days. No format is needed if ("", "") does."""
-    found, texts = {}, dict.fromkeys(column.values)
-    with suppress(ValueError):
-        return {("", ""): [_plain_day(text, column) for text in texts]}
-    if re.fullmatch(r"[\w ,./:+-]*\d\d( [AaPp][Mm]| ?Z)?", column.cells[0][1]):
-        for day, time in ((day, time) for day in DAYS for time in TIMES):
-            with suppress(ValueError):
-                found[day, time] = [_day(text, day + time) for text in texts]
-    return found
+def _may_be_dates(column: Column) -> bool:
+    """Bare digits are a date only under such a name."""
+    has_numbers = any(text.isdigit() for text in column.values) and not DATE_NAME.search(column.words)
+    return bool(column.cells) and not has_numbers and all(re.search(r"\d\d", text[:60]) for text in column.values)
 
 
-def _plain_day(text: str, column: Column) -> date:
-    if match := ISO.fullmatch(text) or (DATE_NAME.search(column.words) and EIGHT_DIGITS.fullmatch(text)):
-        return date(*map(int, match.groups()))
-    for date_format in SPELLED_DAYS:
-        with suppress(ValueError):
-            return _day(text, date_format)
-    raise ValueError(text)
+def _fitting_formats(draft: Draft, columns: list[Column]) -> dict[Column, dict[Format, list[date]]]:
+    """The formats that read every value of a column, each with the days."""
+    trials = {
+        (column, one): {(text, "" if isinstance(text, Typed) else "".join(one)) for text in column.values}
+        for column in columns
+        for one in [("", ""), *_candidates(column)]
+    }
+    fitting: dict[Column, dict[Format, list[date]]] = {column: {} for column in columns}
+    if pairs := {pair for tried in trials.values() for pair in tried}:
+        texts, formats = map(list, zip(*pairs, strict=True))
+        rows = draft.models.query(READINGS, texts, formats, formats=sorted(set(formats) - {""}))
+        days = {(row["text"], row["date_format"]): row["day"] for row in rows if row["day"]}
+        for (column, one), tried in trials.items():
+            fitting[column] |= {one: [days[pair] for pair in tried]} if tried <= days.keys() else {}
+    return fitting
 
 
-def _day(text: str, date_format: str) -> date:
-    codes, shape = _translated(date_format)
-    if not shape.fullmatch(text):
-        raise ValueError(text)
-    return datetime.strptime(text, codes).date()
+def _candidates(column: Column) -> list[Format]:
+    """Those with the signs of its first text."""
+    signs = next((_signs(text) for text in column.values if not isinstance(text, Typed)), None)
+    return [(day, time) for day in DAYS for time in TIMES if _signs(day + time) == signs]
 
 
-@cache
-def _translated(date_format: str) -> tuple[str, re.Pattern[str]]:
-    tokens = re.findall("|".join([*LETTERS, "."]), date_format)
-    codes, shapes = zip(*(LETTERS.get(token, (token, re.escape(token))) for token in tokens), strict=True)
-    return "".join(codes), re.compile("".join(shapes), re.ASCII)
+def _signs(text: str) -> list[str]:
+    return re.split(r"[^\W_]+", OFFSET.sub("", text))

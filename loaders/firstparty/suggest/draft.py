@@ -7,6 +7,11 @@ from functools import cached_property
 from typing import Any
 
 from firstparty.config.feeds import Feed
+from firstparty.previewing.models import Models
+
+
+class Typed(str):
+    """A value that the file types, such as a JSON number. The feed's separators and date formats are not for it."""
 
 
 @dataclass(eq=False)
@@ -32,22 +37,33 @@ class Column:
 
 @dataclass
 class Draft:
-    settings: dict[str, Any] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
+    models: Models  # which have parsed the sample, and tell what its values read as
+    settings: dict[str, Any]
+    notes: list[str]
     columns: list[Column] = field(default_factory=list)
     record_count: int = 0
     caret_ids: list[str] = field(default_factory=list)
 
-    def reader(self) -> Feed:
-        """As much of a feed as reading a file needs."""
-        return Feed.model_construct(**self.settings)
+    @cached_property
+    def own_fields(self) -> dict[tuple[str, str], dict[str, Any]]:
+        """By kind and field."""
+        return {(row["kind"], row["field"]): row for row in self.models.query("from {{ ref('own_fields') }}")}
 
     def named(self, pattern: str) -> list[Column]:
         return [column for column in self.columns if column.cells and column.is_named(pattern)]
 
+    def is_full(self, column: Column) -> bool:
+        return len(dict(column.cells)) == self.record_count
+
     def is_key(self, column: Column) -> bool:
         """Whether each record has one value of its own."""
         return len(column.cells) == len(set(dict(column.cells).values())) == self.record_count
+
+
+def reader(settings: dict[str, Any]) -> Feed:
+    """As much of a feed as reading a file needs."""
+    ids = {"kind": "users", "id_type": "unknown"} if settings.get("format") == "caret" else {"kind": "groups"}
+    return Feed.model_validate(ids | {"sources": "./"} | settings)
 
 
 def words_of(name: str) -> str:

@@ -7,21 +7,24 @@ from firstparty.suggest.ids import NUMBER
 from firstparty.terminal import printable
 
 WHEN = "(date|datetime|time|timestamp|ts|at|on|day)(utc)?"
-PRODUCT = f"(product|item|article|track|variant){NUMBER}|sku"
+PRODUCT = (
+    f"(product|item|article|track|variant){NUMBER}|(product|item|variant)?sku|(stock|part){NUMBER}|asin|ean|gtin|upc"
+)
 QUANTITY, PRICE, CURRENCY = "quantity|qty|units", "(unit|item|list)?price", "currency(code)?"
 LINE_FIELDS = {
     field: f"(lineitem)?({names})"
     for field, names in {"product_id": PRODUCT, "quantity": QUANTITY, "unit_price": PRICE}.items()
-} | {"line_total": "line(total|amount)"}
+} | {"line_total": "(line|row)(item)?(total|subtotal|amount|value)|extended(price|amount)|itemtotal"}
 ARRAY = "((order|line)?(lines|items)|products)"
-# The own fields of each kind, as in own_fields.sql, with other names for them. Spaces part the surer from the rest.
+UPDATED = f"(last)?(updated?|modified|changed)({WHEN})?|(date|time)(last)?(updated|modified)|systemmodstamp"
+# Other names for the fields of the rule own_fields. Spaces part the surer from the rest.
 OWN_FIELDS = {
     "orders": {
         "order_id": f"order{NUMBER} (invoice|receipt|purchase|booking){NUMBER} order|invoice",
         "ordered_at": f"(order|ordered|invoice|purchase|purchased|booking){WHEN} (created|placed)?{WHEN}|created",
         "total": "(order|invoice|grand)?total(price|amount)? (order)?(amount|value)|revenue",
         "currency": CURRENCY,
-        "status": "(order)?status",
+        "status": "orderstatus (financial|payment)status",
         "refunded_amount": "refundamount|totalrefunded",
         "cancelled_at": f"cancell?ed{WHEN}",
     }
@@ -32,7 +35,7 @@ OWN_FIELDS = {
         "txn_price": f"{PRICE} amount",
         "txn_qty": QUANTITY,
     },
-    "consent": {"changed_at": f"(changed|updated|consent)?{WHEN}"},
+    "consent": {"changed_at": f"(changed|updated|consent)?{WHEN} {UPDATED}"},
     "user_matches": {"device_id": "device", "seen_at": f"(last)?(seen|matched)?{WHEN}|lastseen"},
     "segments": {"segment": "(segment|audience|list)(s|name|id)?"},
     "events": {
@@ -49,7 +52,6 @@ OWN_FIELDS = {
     },
     "groups": {"group_id": f"(group|company|account|organi[sz]ation|org|team|store){NUMBER}"},
 }
-REQUIRED = {"order_id", "ordered_at", "txn_date", "txn_price", "txn_qty", "device_id", "segment"}
 KEYS = {"products": "product_id", "groups": "group_id"}
 # The first kind that has one of its sets of signs is the guess. A sign is an own field, or is made in guess_kind.
 SIGNS = {
@@ -63,10 +65,11 @@ SIGNS = {
     "users": ["person"],
     "products": ["product_id", "price"],
 }
-CASTS_BY_FIELD = {
-    r".*_at|txn_date": ("date", "timestamp"),
-    r"txn_price|txn_qty|.*quantity": ("integer", "float"),
-    r".*total|.*price|refunded_amount": ("integer", "float", "money"),
+CASTS_BY_TYPE = {
+    "date": ("date", "timestamp"),
+    "timestamp": ("date", "timestamp"),
+    "amount": ("integer", "float"),
+    "money": ("integer", "float", "money"),
 }
 
 
@@ -81,7 +84,9 @@ def guess_kind(draft: Draft, ids: dict[str, Column], feed_name: str) -> str | No
             "repeats": 10 * len(set(person)) < 9 * len(person),
             "nothing_else": not others and not draft.caret_ids,
             "page_views": draft.caret_ids and re.search("page|(^|_)views", feed_name),
-            "only_answers": others and all(map(is_answer, others)) and re.search("consent|opt_?in", names),
+            "only_answers": others
+            and all(map(is_answer, others))
+            and re.search("consent|opt(ed)?_?(in|out)|unsubscribe|do_?not", names),
         } | fields
         if any(all(signs.get(sign) for sign in alternative.split()) for alternative in alternatives):
             return kind
@@ -97,13 +102,34 @@ def named_fields(draft: Draft, kind: str, feed_name: str) -> dict[str, Column]:
         patterns += ["id"] * any(re.fullmatch(pattern, subject) for pattern in patterns for subject in subjects)
         found = [column for pattern in patterns for column in draft.named(pattern) if column not in fields.values()]
         if found := [column for column in found if can_be_in_a_rule(column)]:
-            fields[field] = next((column for column in found if fits(draft, field, column)), found[0])
+            fields[field] = next((column for column in found if fits(draft, kind, field, column)), found[0])
+    if kind == "orders" and (key := _order_key(draft, fields.get("order_id"))) and key not in fields.values():
+        fields["order_id"] = key
     return fields
 
 
-def fits(draft: Draft, field: str, column: Column) -> bool:
+def _order_key(draft: Draft, named: Column | None) -> Column | None:
+    """Some shops give the id only in an order's first row. Another column then tells the same orders apart in all."""
+    if not named:
+        return next(iter(draft.named("name")), None) if draft.named("lineitem.*") else None
+    ids = dict(named.cells)
+    for column in draft.named(f"name|(order|invoice|receipt).*|{NUMBER}") if not draft.is_full(named) else []:
+        pairs = {(value, ids[at]) for at, value in column.cells if at in ids}
+        is_alike = len(pairs) == len(set(column.values)) == len(dict(pairs)) == len(set(ids.values()))
+        if is_alike and column.cast in (None, "integer") and draft.is_full(column) and can_be_in_a_rule(column):
+            return column
+    return named
+
+
+def required_fields(draft: Draft, kind: str) -> list[str]:
+    """But for the key of a product or a group, for which any column can stand in."""
+    fields = [field for (owner, field), own in draft.own_fields.items() if owner == kind and own["is_required"]]
+    return [field for field in fields if field != KEYS.get(kind)]
+
+
+def fits(draft: Draft, kind: str, field: str, column: Column) -> bool:
     """Whether the kind would take every value as this field."""
-    casts = next((casts for pattern, casts in CASTS_BY_FIELD.items() if re.fullmatch(pattern, field)), None)
+    casts = CASTS_BY_TYPE.get(draft.own_fields.get((kind, field), {}).get("own_type", ""))
     record_count = len(dict(column.cells))
     return (
         (not casts or column.cast in casts)
@@ -113,7 +139,7 @@ def fits(draft: Draft, field: str, column: Column) -> bool:
 
 
 def is_answer(column: Column) -> bool:
-    return column.cast == "bool" or {value.lower() for value in column.values} <= {"0", "1", "no"}
+    return column.cast == "bool" or {value.lower() for value in column.values} <= {"0", "1", "no", "y", "n"}
 
 
 def can_be_in_a_rule(column: Column) -> bool:

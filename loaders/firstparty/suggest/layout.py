@@ -1,14 +1,16 @@
-"""Guesses the settings that a text file needs to be read: its format, its delimiter, and where its header is."""
+"""Guesses the settings that a file needs to be read: its format, its delimiter, and where its header is."""
 
 import re
 from itertools import islice
 from pathlib import Path
 from statistics import mode
+from typing import Any
 
 from firstparty.errors import CallError
 from firstparty.formats.header import DELIMITERS, SAMPLE_LINES, Reading
+from firstparty.formats.reading import read_records
 from firstparty.formats.text import Line, read_lines
-from firstparty.suggest.draft import Draft
+from firstparty.suggest.draft import reader
 
 RARE_DELIMITERS = "^~:#¦\x01\x1f"
 LINES_BY_FORMAT = {"jsonl": r'\s*\{\s*(".*"\s*:.*|\}\s*)', "caret": r'[^"^,;\t]+\^([^:;^]+:.*|\s*)'}
@@ -17,41 +19,55 @@ NOT_TEXT = re.compile("[\x00\x02-\x08\x0e-\x1a]")
 DATA = re.compile(r"[\d@]")  # which values often hold, and names seldom
 
 
-def guess_layout(path: Path, draft: Draft) -> None:
-    filled = (line for line in read_lines(path, draft.reader().encoding) if not line[1].isspace())
+def guess_layout(path: Path, settings: dict[str, Any], notes: list[str]) -> None:
+    if settings.get("format") == "excel":
+        rows = read_records(path, reader(settings | {"columns": ["all"]}))[1]
+        if lines := [row[:2] for row in islice(rows, SAMPLE_LINES)]:
+            _guess_header(Reading(",", lines, ()), settings, notes)
+    elif settings.get("format") not in ("json", "parquet"):
+        _guess_text(path, settings, notes)
+
+
+def _guess_text(path: Path, settings: dict[str, Any], notes: list[str]) -> None:
+    filled = (line for line in read_lines(path, reader(settings).encoding) if not line[1].isspace())
     lines = list(islice(filled, SAMPLE_LINES))
     text = "".join(text for _, text in lines)
     if 50 * len(NOT_TEXT.findall(text)) > len(text):
-        raise CallError("It is not text. Export it as CSV or JSON lines.")
+        raise CallError("It is not text. Export it as CSV, JSON, Parquet or a workbook.")
     if lines and DOCUMENT_START.match(lines[0][1]):
-        raise CallError("It is a whole document, such as JSON or XML. Export it as CSV, or as one JSON object a line.")
+        raise CallError(
+            "It is one document, such as XML or a JSON object. Export it as CSV, or as an array of objects."
+        )
     for name, pattern in LINES_BY_FORMAT.items():
         if 2 * sum(bool(re.fullmatch(pattern, text, re.DOTALL)) for _, text in lines) > len(lines):
-            draft.settings["format"] = name
+            settings["format"] = name
             return
     if text.strip(DELIMITERS + ' "\r\n'):
-        _guess_table(lines, draft)
+        _guess_header(_best_reading(lines, settings), settings, notes)
 
 
-def _guess_table(lines: list[Line], draft: Draft) -> None:
+def _best_reading(lines: list[Line], settings: dict[str, Any]) -> Reading:
     readings = [reading for sign in DELIMITERS + RARE_DELIMITERS if (reading := Reading(sign, lines, ())).rows]
     usual = [reading for reading in readings if reading.dialect.delimiter in DELIMITERS]
     regular = [reading for reading in readings if reading.is_regular()]
     best = max([reading for reading in regular if reading in usual] or regular or usual, key=Reading.fit)
     if best not in usual:
-        draft.settings["delimiter"] = best.dialect.delimiter
+        settings["delimiter"] = best.dialect.delimiter
+    return best
 
-    # The reader passes over titles of one cell. A wider one has fewer cells than the table, or fills few of them.
+
+def _guess_header(best: Reading, settings: dict[str, Any], notes: list[str]) -> None:
+    """The reader passes over titles of one cell. A wider one has fewer cells than the table, or fills few of them."""
     first, width = best.header_position(), mode(best.widths)
     is_full = [len(row) == width and 2 * sum(map(bool, row)) > width for row in best.rows]
     start = is_full.index(True, first) if any(is_full[first:]) else first
     if first < start < len(best.rows) - 1 and _named_share(best.rows[start:]) == 1:
-        draft.settings["skip_lines"] = best.records[start][0] - 1
-        draft.notes.append(f"The header seems to be on line {best.records[start][0]}.")
+        settings["skip_lines"] = best.records[start][0] - 1
+        notes.append(f"The header seems to be on line {best.records[start][0]}.")
     elif _named_share(best.rows[first:]) == 0:
-        draft.settings |= {"skip_lines": best.records[first][0] - 1} if first else {}
-        draft.settings["columns"] = [f"column_{position + 1}" for position in range(width)]
-        draft.notes.append("It seems to have no header. Add one to the sample for better guesses, or rename `columns`.")
+        settings |= {"skip_lines": best.records[first][0] - 1} if first else {}
+        settings["columns"] = [f"column_{position + 1}" for position in range(width)]
+        notes.append("It seems to have no header. Add one to the sample for better guesses, or rename `columns`.")
 
 
 def _named_share(rows: list[list[str]]) -> float | None:

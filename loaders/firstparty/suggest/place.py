@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from fnmatch import fnmatchcase
 from itertools import count
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from firstparty.landing.finding import HIDDEN_STARTS, UNFINISHED_ENDINGS, date_named
@@ -20,12 +20,13 @@ PIECES = [
     r"\d++(?:Z|(?=T\d)|(?![A-Za-z]))",  # but not the 2 of b2b
 ]
 COUNTER = re.compile("(?:{0})(?:[-_.:T ]?(?:{0}))*".format("|".join(PIECES)))  # what differs from file to file
-EMPTY_WORDS = {"part", "data", "export", "file", "sample", "drop"}
+EMPTY_WORDS = {"part", "data", "export", "file", "sample", "drop", "sheet", "tabelle", "feuil", "hoja"}
 
 
-def feed_name(path: Path) -> str:
-    """From the file's name or, if that says nothing, from its folder's."""
-    for name in (ENDINGS.sub("", path.name), *(folder.name for folder in path.parents[:2])):
+def feed_name(path: Path, table: str | None = None) -> str:
+    """From the first that says anything: the name of the sheet or member, of the file, or of its folder."""
+    own = ENDINGS.sub("", PurePosixPath(table or "").name)
+    for name in (own, ENDINGS.sub("", path.name), *(folder.name for folder in path.parents[:2])):
         if words := [word for word in words_of(COUNTER.sub(" ", name)).split("_") if word and word not in EMPTY_WORDS]:
             return "_".join(words)
     return "feed"
@@ -44,15 +45,22 @@ def finding_settings(path: Path, project: Path | None) -> dict[str, Any]:
     return settings | ({"dated_folders": True} if is_dated else {})
 
 
+def member_pattern(member: str) -> str:
+    return _starred(PurePosixPath(member).name, "*")
+
+
 def _address(path: Path, project: Path | None) -> str:
     address = (path.relative_to(project) if project and path.is_relative_to(project) else path).as_posix()
     return f"./{address}" if address.startswith("~") else address
 
 
+def _starred(name: str, star: str) -> str:
+    stem = ENDINGS.sub("", name)
+    return star.join(map(glob.escape, COUNTER.split(stem))) + name[len(stem) :]
+
+
 def _glob(path: Path) -> str:
-    stem = ENDINGS.sub("", path.name)
-    pieces = [glob.escape(piece) for piece in COUNTER.split(stem)]
-    wide, narrow = (star.join(pieces) + path.name[len(stem) :] for star in ("*", "[0-9]*"))
+    wide, narrow = _starred(path.name, "*"), _starred(path.name, "[0-9]*")
     # `orders_*.csv` must not take `orders_lines_1.csv`.
     takes_others = any(fnmatchcase(file.name, wide) > fnmatchcase(file.name, narrow) for file in path.parent.iterdir())
     pattern = narrow if takes_others and fnmatchcase(path.name, narrow) else wide

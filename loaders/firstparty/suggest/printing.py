@@ -1,4 +1,4 @@
-"""A suggestion as text to paste: a block for feeds.yml and one for seeds/field_rules.csv."""
+"""A suggestion as text to paste: a block for feeds.yml, and one for each seed."""
 
 import csv
 import io
@@ -11,6 +11,7 @@ from firstparty.suggest.suggestion import Suggestion
 from firstparty.terminal import printable
 
 FEEDS_HEADING = "# ---- feeds.yml (to add to yours, leave out the line `feeds:`) ----"
+ID_TYPES_HEADING = "# ---- seeds/id_types.csv (add this line) ----"
 RULES_HEADING = "# ---- seeds/field_rules.csv (to add to yours, leave out the header) ----"
 COMMENT_WIDTH = 110
 
@@ -35,7 +36,9 @@ def as_text(suggestion: Suggestion) -> str:
     writer = csv.DictWriter(rules, list(FieldRule.model_fields), lineterminator="\n")
     writer.writeheader()
     writer.writerows(suggestion.rules)
-    return "\n".join([FEEDS_HEADING, first, *map(printable, comments + settings), "", RULES_HEADING, rules.getvalue()])
+    id_types = [line for row in suggestion.id_types for line in (ID_TYPES_HEADING, ",".join(row.values()), "")]
+    feeds = [FEEDS_HEADING, first, *map(printable, comments + settings), ""]
+    return "\n".join([*feeds, *id_types, RULES_HEADING, rules.getvalue()])
 
 
 def _comment(note: str) -> list[str]:

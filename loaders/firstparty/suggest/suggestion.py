@@ -1,189 +1,160 @@
-"""Puts the guesses together, as a feed that imports the sample and its rules."""
+"""Drafts a feed or a link for each table of a sample, and tries them on it as `preview` would."""
 
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-import yaml
+from duckdb import DuckDBPyConnection
 
-from firstparty.clock import utc_now
 from firstparty.config.feeds import Feed
+from firstparty.config.reading import READ_SETTINGS
 from firstparty.config.seeds import FieldRule
-from firstparty.errors import CallError
-from firstparty.landing.finding import date_named
-from firstparty.suggest import casts, kinds
-from firstparty.suggest.dates import cast_dates
-from firstparty.suggest.draft import Column, Draft
-from firstparty.suggest.ids import NUMBER, caret_id_type, count_without_id, find_ids
+from firstparty.errors import CallError, FileError, WarehouseError
+from firstparty.previewing.reading import Problem, read_preview
+from firstparty.suggest import clashes
+from firstparty.suggest.feed import DraftedFeed, draft_feed, guess_casts, order_line_fields
 from firstparty.suggest.place import feed_name, finding_settings, free_name
-from firstparty.suggest.sample import read_sample
+from firstparty.suggest.rules import Rule, rules_for
+from firstparty.suggest.sample import NAME, Sample, read_table
+from firstparty.suggest.tables import Table, find_tables
 from firstparty.terminal import counted
 
-SPARE_DAYS = 7  # A file that is copied to its source next week is that much later than its transactions.
+MAX_NOTED_PROBLEMS = 5
+
+
+@dataclass(frozen=True)
+class Wishes:
+    name: str | None
+    kind: str | None
+    table: str | None
+    is_day_first: bool | None
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    project: Path | None
+    feeds: Collection[str]
+    open_warehouse: Callable[[], AbstractContextManager[DuckDBPyConnection]]
 
 
 @dataclass(frozen=True)
 class Suggestion:
     feeds: dict[str, dict[str, Any]]
-    rules: list[dict[str, str]]
+    rules: list[Rule]
+    id_types: list[dict[str, str]]
     notes: list[str]
 
 
-def suggest_for(path: Path, project: Path | None, name: str, kind: str | None, is_day_first: bool | None) -> Suggestion:
-    draft = read_sample(path)
-    casts.drop_null_markers(draft)
-    casts.cast_booleans(draft)
-    cast_dates(draft, is_day_first)
-    casts.cast_numbers(draft)
-    casts.note_stray_values(draft)
-
-    finding = finding_settings(path, project)
-    kind, fields = _kind_and_fields(draft, path, kind, finding)
-    ids = {} if kind in kinds.KEYS or draft.caret_ids else _ids(draft, kind)
-    people: dict[str, Any] = {"ids": {id_type: column.name for id_type, column in ids.items()}} if ids else {}
-    if draft.caret_ids and kind not in kinds.KEYS:
-        people = {"id_type": caret_id_type(draft)}
-    for field, column in fields.items():
-        if field in {*kinds.REQUIRED, kinds.KEYS.get(kind)} and (empty := draft.record_count - len(dict(column.cells))):
-            draft.notes.append(f"A run rejects {counted(empty, 'line')} without {column.name!r}.")
-
-    feed = {"kind": kind} | finding | draft.settings | people
-    rules = [{"feed": name} | rule for rule in _rules(draft, kind, fields, [*ids.values()])]
-    Feed.model_validate(feed)
-    for rule in rules:
-        FieldRule.model_validate(rule)
-    return Suggestion({name: feed}, rules, draft.notes)
+def suggest_for(sample: Sample, wishes: Wishes, around: Surroundings) -> Suggestion:
+    suggestion = Suggestion({}, [], [], [])
+    with ExitStack() as held:
+        drafted = _drafted(sample, wishes, around, held, suggestion.notes)
+        _link_lines(drafted)
+    _part_systems(drafted, sample, around, suggestion)
+    for one in drafted:
+        wished = wishes.name if len(drafted) == 1 else wishes.name and f"{wishes.name}_{one.subject}"
+        name = free_name(wished or one.subject, [*around.feeds, *suggestion.feeds])
+        suggestion.feeds[name] = one.settings
+        suggestion.rules.extend({"feed": name} | rule for rule in one.rules)
+        notes = one.draft.notes + tried(sample, one, suggestion.id_types)
+        suggestion.notes.extend(f"{name}: {note}" if len(drafted) > 1 else note for note in notes)
+    return suggestion
 
 
-def _kind_and_fields(
-    draft: Draft, path: Path, asked: str | None, finding: dict[str, Any]
-) -> tuple[str, dict[str, Column]]:
-    subject = feed_name(path)
-    kind = asked or _guessed_kind(draft, subject, finding.get("files", path.name))
-    named = kinds.named_fields(draft, kind, subject)
-    fields = {field: column for field, column in named.items() if kinds.fits(draft, field, column)}
-    misfits = {field: f"{named[field].name!r} cannot be read as {field}" for field in named if field not in fields}
-    missing = [field for field in kinds.OWN_FIELDS.get(kind, {}) if field in kinds.REQUIRED and field not in fields]
-    faults = [misfits.get(field, f"no column looks like its {field}") for field in missing]
-    if kind == "transactions" and not faults:
-        faults = _allow_backfill(draft, path, fields["txn_date"])
-    if faults and asked:
-        raise CallError(" ".join([f"It cannot be `kind: {kind}`: {' and '.join(faults)}.", *draft.notes]))
-    if faults:
-        draft.notes.append(f"It looks like `kind: {kind}`, but {' and '.join(faults)}. So it is kept as events.")
-        return _kind_and_fields(draft, path, "events", finding)
+def _drafted(
+    sample: Sample, wishes: Wishes, around: Surroundings, held: ExitStack, notes: list[str]
+) -> list[DraftedFeed]:
+    def drafted(table: Table) -> DraftedFeed:
+        draft = read_table(sample, table, held)
+        guess_casts(draft, wishes.is_day_first)
+        finding = finding_settings(sample.path, around.project)
+        return draft_feed(draft, sample.path, feed_name(sample.path, table.name), finding, wishes.kind)
 
-    draft.notes += [f"{misfit}, and is kept apart." for misfit in misfits.values() if kind != "consent"]
-    if kind == "events" and "event_at" not in fields:
-        draft.notes.append("No column is read as event_at, so each event has the time of its delivery.")
-    if "total" in fields and "product_id" in fields and "line_total" not in fields:
-        orders, totals = dict(fields["order_id"].cells), fields["total"].cells
-        pairs = {(orders.get(at), total) for at, total in totals}
-        if len(pairs) > len(dict(pairs)):  # it differs between the rows of one order
-            fields["line_total"] = fields.pop("total")
-    if (key := kinds.KEYS.get(kind)) and draft.caret_ids:
-        fields.pop(key, None)
-    elif key and key not in fields:
-        fields = {field: column for field, column in fields.items() if column is not _key(draft)} | {key: _key(draft)}
-        draft.notes.append(f"{fields[key].name!r} stands in as the {key}. Lines that repeat it are merged.")
-    return kind, fields
+    tables, feeds = find_tables(sample.path, sample.scratch, wishes.table), []
+    if len(tables) == 1:
+        return [drafted(tables[0])]
+    if wishes.kind:
+        raise CallError("It has several sheets or members. Name the one that --kind is for with --table.")
+    for table in tables:
+        try:
+            if not (feed := drafted(table)).ids and len(feed.draft.named(".*")) < 2:
+                raise CallError("It holds no table.")
+            feeds.append(feed)
+        except (CallError, FileError) as error:
+            notes.append(f"{table.name!r} is left out. {error}")
+    if not feeds:
+        raise CallError(" ".join(notes))
+    return feeds
 
 
-def _guessed_kind(draft: Draft, subject: str, files: str) -> str:
-    kind = kinds.guess_kind(draft, find_ids(draft, is_list_of_people=False)[0], subject)
-    ids, reasons = find_ids(draft, is_list_of_people=True)
-    if draft.caret_ids or (kind not in (None, "users", "products") or ids):
-        return kind or "users"
-    order = kinds.named_fields(draft, "orders", subject)
-    if "order_id" in order and (line := {field: order[field] for field in kinds.LINE_FIELDS if field in order}):
-        link = {"lines": {"files": files, "keys": {order["order_id"].name: order["order_id"].name}}}
-        renames = [
-            f"{f'lines.{column.name}'!r} to lines.{field}" for field, column in line.items() if column.name != field
-        ]
-        draft.notes += [
-            "These are order lines, and name no person. They are best used as a linked file (docs/links.md). "
-            "Put them beside their orders, and add this to the orders' feed:",
-            f"links: {yaml.safe_dump(link, default_flow_style=True, width=float('inf')).strip()}",
-            *([f"In that feed's rules, rename {', '.join(renames)}."] if renames else []),
-            "The feed below only keeps them as groups, to look at.",
-        ]
-        return "groups"
-    if kind == "products":
-        return kind
-    if "group_id" in kinds.named_fields(draft, "groups", subject):
-        return "groups"
-    if not order.get("order_id") and any(map(draft.is_key, draft.named("id"))):
-        return "users"
-    draft.notes += [
-        *reasons,
-        "No id of a person was found, so the lines are kept as groups and make no profiles. "
-        "If a column does hold one, set `kind: users`, name it in `ids`, and drop the rule for group_id.",
-    ]
-    return "groups"
-
-
-def _key(draft: Draft) -> Column:
-    """The column that best tells the records apart."""
-    if not (columns := [column for column in draft.columns if kinds.can_be_in_a_rule(column)]):
-        raise CallError("Every column has a control character in its name. Rename them.")
-    return max(columns, key=lambda column: (len(set(dict(column.cells).values())), column.is_named(f".*{NUMBER}")))
-
-
-def _ids(draft: Draft, kind: str) -> dict[str, Column]:
-    ids, notes = find_ids(draft, is_list_of_people=kind == "users")
-    draft.notes += notes
-    # A bare `id` numbers the lines. It is a person's only where no person has two.
-    bare = [column for column in draft.named("id") if draft.is_key(column) and column not in ids.values()]
-    is_one_each = all(10 * len(set(column.values)) >= 9 * len(column.cells) for column in ids.values())
-    if kind == "users" and "customer_id" not in ids and bare and is_one_each:
-        ids = {"customer_id": bare[0]} | ids
-        draft.notes.append(f"{bare[0].name!r} is taken for the customer_id. Check that your other feeds mean the same.")
-    if not ids:
-        raise CallError(" ".join([f"No id of a person was found, which `kind: {kind}` needs.", *notes]))
-    if count := count_without_id(draft, ids):
-        draft.notes.append(f"A run rejects {counted(count, 'line')} without a valid id.")
-    return ids
-
-
-def _allow_backfill(draft: Draft, path: Path, dates: Column) -> list[str]:
-    """Returns the fault, if no setting lets the dates in."""
-    folder_date = date_named(path.parent.name)
-    delivery_date = folder_date or datetime.fromtimestamp(path.stat().st_mtime, UTC).date()
-    latest_date = folder_date or max(delivery_date, utc_now().date())
-    age = (latest_date - min(dates.days)).days
-    if max(dates.days) > delivery_date or age > 36_500:
-        return [f"{dates.name!r} has dates after that of the delivery, {delivery_date}, or a century before it"]
-    if age:
-        draft.settings["max_txn_age_days"] = age + (0 if folder_date else SPARE_DAYS)
-        draft.notes.append(
-            f"`max_txn_age_days` lets in the oldest line, of {min(dates.days)}. Lower it for daily files."
-        )
-    return []
-
-
-def _rules(draft: Draft, kind: str, fields: dict[str, Column], ids: list[Column]) -> list[dict[str, str]]:
-    rules, targets = [], {column: field for field, column in fields.items()}
-    for column in (column for column in draft.columns if column not in ids):
-        rule = {"action": "keep", "source_field": column.name}
-        target = targets.get(column)
-        if not target and column.name.lower() in kinds.OWN_FIELDS.get(kind, {}):  # the kind would claim it
-            target = free_name(f"{column.name.lower()}_text", [other.name.lower() for other in draft.columns])
-        if kind == "consent" and column not in targets and not kinds.is_answer(column):
-            rule["action"], target = "delete", None
-            draft.notes.append(f"{column.name!r} is deleted, because it would be read as a purpose's yes or no.")
-        elif target and target != column.name.lower():
-            loses_time = target == "txn_date" and column.cast == "timestamp"
-            rule |= {"action": "copy" if loses_time else "rename", "target_field": target}
-        # The kind types its own fields.
-        if column.cast and column.cast != "money" and not target and kind != "consent":
-            rule["cast_to"] = column.cast
-        if column.date_format and ("cast_to" in rule or (target or "").endswith(("_at", "_date"))):
-            rule["date_format"] = column.date_format
-        if rule == {"action": "keep", "source_field": column.name}:
+def _link_lines(drafted: list[DraftedFeed]) -> None:
+    """A table of order lines becomes a link of the table that has their orders."""
+    for lines in [one for one in drafted if one.settings["kind"] != "orders"]:
+        if not (found := order_line_fields(lines.draft, lines.subject)):
             continue
-        if kinds.can_be_in_a_rule(column):
-            rules.append(rule)
-        else:
-            draft.notes.append(f"{column.name!r} gets no rule, because its name holds a control character.")
-    return rules
+        key, fields = found
+        for orders in (one for one in drafted if one.settings["kind"] == "orders" and "links" not in one.settings):
+            order_id = orders.fields["order_id"]
+            if orders.draft.is_key(order_id) and set(key.values) & set(order_id.values):
+                orders.settings["links"] = {"lines": _link(orders, lines) | {"keys": {order_id.name: key.name}}}
+                for rule in rules_for(lines.draft, "orders", {"order_id": key} | fields, [key]):
+                    orders.rules.append(rule | {at: f"lines.{rule[at]}" for at in rule if at.endswith("_field")})
+                drafted.remove(lines)
+                break
+
+
+def _link(orders: DraftedFeed, lines: DraftedFeed) -> dict[str, Any]:
+    """The settings for reading that differ. Those for values are the feed's, and take in the lines' too."""
+    own, defaults = lines.draft.settings, {"skip_lines": 0, "encoding": "utf-8", "format": "csv"}
+    for setting in own.keys() - READ_SETTINGS:
+        orders.settings.setdefault(setting, own[setting])
+    if "null_values" in own:
+        orders.settings["null_values"] = sorted({*orders.settings["null_values"], *own["null_values"]})
+    wanted = {setting: value for setting, value in (defaults | own).items() if setting in READ_SETTINGS}
+    inherited = defaults | orders.settings | {"columns": None}
+    return {setting: value for setting, value in wanted.items() if value != inherited.get(setting)}
+
+
+def _part_systems(drafted: list[DraftedFeed], sample: Sample, around: Surroundings, suggestion: Suggestion) -> None:
+    paired = [one for one in drafted if clashes.has_pairs(one)]
+    if not paired or around.project != sample.models_folder:
+        return
+    try:
+        with around.open_warehouse() as warehouse:
+            if not any(clashes.is_of_another_system(one, warehouse) for one in paired):
+                return
+    except WarehouseError as error:
+        suggestion.notes.append(f"{error} So it is not checked that a customer_id means the same person there.")
+        return
+    suggestion.id_types.append(row := clashes.new_id_type(sample.models_folder, feed_name(sample.path)))
+    suggestion.notes.append(
+        "The warehouse knows these customer ids beside other email addresses, so they seem to be another system's. "
+        f"As a customer_id they would merge different people, so they get the id type {row['id_type']}."
+    )
+    for one in (one for one in drafted if one.ids):
+        renamed = {"customer_id": row["id_type"]}
+        one.settings["ids"] = {renamed.get(id_type, id_type): name for id_type, name in one.settings["ids"].items()}
+
+
+def tried(sample: Sample, drafted: DraftedFeed, id_types: list[dict[str, str]]) -> list[str]:
+    """What a run would object to."""
+    rules = [FieldRule.model_validate({"feed": NAME} | rule).model_dump() for rule in drafted.rules]
+    feed = Feed.model_validate(drafted.settings)
+    try:
+        with sample.on_bench(feed) as bench:
+            bench.models.add_to_seed("field_rules", rules)
+            bench.models.add_to_seed("id_types", id_types)
+            preview = read_preview(bench)
+    except FileError as error:
+        return [f"A run fails the file ({error.reason}): {error}"]
+    by_cause: dict[tuple[str, str | None], list[Problem]] = defaultdict(list)
+    for problem in preview.problems:
+        by_cause[problem.reason, problem.field].append(problem)
+    return preview.notes + [
+        f"A run rejects {counted(len(rest) + 1, 'line')} as {first.reason}. "
+        f"The first is line {first.line_number}{f', in {first.field}' if first.field else ''}: {first.message}"
+        for first, *rest in [*by_cause.values()][:MAX_NOTED_PROBLEMS]
+    ]
