@@ -9,8 +9,10 @@ from decimal import Decimal
 import pytest
 
 from packing import pack_gzip, pack_zip
+from previews import previewed
 from projects import Project
-from suggestions import paste, run_suggest
+from suggestions import Suggested, paste, run_suggest
+from typed_files import workbook
 
 pytestmark = pytest.mark.slow
 
@@ -58,7 +60,19 @@ SAMPLES = {
     "till/till.csv": "customer,date,price,quantity\nm1,14.03.2020 10:30,2.50,3\n",
     "shop/songs.csv": "TrackId,Title,AlbumId,Seconds,UnitPrice\n1,Rain,4,215,0.99\n",
     "log/log.csv": "email,action,timestamp\nbo@example.com,call,2026-03-14 10:00\n",
-    "ask/consent.csv": "user_id,updated_at,ads,mail\nm1,2026-03-14,1,no\n",
+    "ask/consent.csv": "user_id,updated_at,ads,mail,DoNotCall\nm1,2026-03-14,1,no,yes\n",
+    "book/book.xlsx": workbook(
+        Notes=[["Exported from the shop"], ["Ask Ann if anything is odd."]],
+        Customers=[
+            ["Customers, March 2026"],
+            [],
+            ["Customer ID", "Email", "Total Spent", "Last Modified"],
+            [1001, "eve@example.com", 20, datetime(2026, 3, 1, 10, 5)],
+            [1002, "fay@example.com", 0, datetime(2026, 3, 2)],
+        ],
+        Orders=[["Orders", "March"], ["Order No", "Customer ID", "Order Date"], ["A-1", 1001, date(2026, 3, 1)]],
+        Lines=[["Order No", "SKU", "Qty", "Unit Price"], ["A-1", "mug", 2, 4.5], ["A-1", "jug", 1, 11]],
+    ),
     "towns/towns.csv": "town,people\nYork,200000\n",
 }
 
@@ -97,7 +111,7 @@ def typed(project, id_value):
 
 def test_every_sample_is_imported_whole(project):
     assert project.rows("select feed, reason, message from rejected_lines") == []
-    assert project.rows("select status, count(*) from import_files group by all") == [("imported", len(SAMPLES))]
+    assert project.rows("select status, count(*) from import_files group by all") == [("imported", len(SAMPLES) + 1)]
     assert project.rows("select feed, warning from import_warnings") == []
 
 
@@ -121,11 +135,14 @@ def test_attributes_have_their_types(project):
 def test_each_kind_gets_its_own_fields(project):
     assert project.rows("select order_id, ordered_at, total from orders") == [
         ("9", datetime(2026, 3, 14, 10), Decimal("22.25")),
+        ("A-1", datetime(2026, 3, 1), 20),
         ("B1", datetime(2026, 3, 14), Decimal("1200.5")),
     ]
     assert project.rows("select order_id, product_id, quantity, unit_price from order_lines") == [
         ("9", "pot", 1, 20),
         ("9", "tea", 2, Decimal("1.125")),
+        ("A-1", "jug", 1, 11),
+        ("A-1", "mug", 2, Decimal("4.5")),
         ("B1", "tea", 2, Decimal("600.25")),
     ]
     assert project.rows("select txn_date, txn_price, txn_qty, properties ->> 'date' from transactions") == [
@@ -136,7 +153,7 @@ def test_each_kind_gets_its_own_fields(project):
     assert project.rows("select event_type, event_at from events where feed = 'log'") == [
         ("call", datetime(2026, 3, 14, 10))
     ]
-    assert project.rows("select purpose, is_granted from consents") == [("ads", True), ("mail", False)]
+    assert project.rows("select purpose, is_granted from consents") == [("ads", True), ("call", False), ("mail", False)]
     assert project.rows("select group_id, value from group_attributes where attribute = 'people'") == [
         ("York", "200000")
     ]
@@ -145,3 +162,37 @@ def test_each_kind_gets_its_own_fields(project):
 def test_dates_that_could_swap_stay_text(project):
     [(properties,)] = project.rows("select properties from events where feed = 'swap'")
     assert json.loads(properties) == {"order_id": "S1", "ordered_at": "01/02/2026", "event_at_text": "03/04/2026"}
+
+
+def test_a_workbook_gives_profiles_and_orders(project):
+    assert typed(project, "eve@example.com") == {
+        "Total Spent": ("20.0", "float"),
+        "Last Modified": ("2026-03-01T10:05:00Z", "timestamp"),
+    }
+    query = "select email from profiles join orders using (profile_id) where order_id = 'A-1'"
+    assert project.rows(query) == [("eve@example.com",)]
+    assert "updated_at: Last Modified" in (project.folder / "feeds.yml").read_text()
+
+
+def test_a_preview_shows_what_the_run_stored(project):
+    query = """
+        select line_number, fields from intermediate.int_records
+        join intermediate.int_contents using (content_key) join staging.stg_parts using (part_id) where feed = ?
+    """
+    [(number, fields)] = project.rows(query, "orders_2")
+    names = {entry["name"] for entry in fields}
+    stored = {name: [entry["value"] for entry in fields if entry["name"] == name] for name in names}
+    assert stored["lines.product_id"] == ["mug", "jug"]
+    for path in ([], ["drop/book/book.xlsx"]):
+        [line] = previewed(project, "orders_2", *path)["lines"]
+        assert (line["line_number"], line["fields"]) == (number, stored)
+
+
+def test_ids_that_are_known_beside_other_addresses_get_a_type_of_their_own(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
+    moved = project.put("app/app.csv", "id,email\nm1,ann@example.com\nm2,bo@example.com\n1001,new@example.com\n")
+    assert Suggested(moved).feed["ids"] == {"customer_id": "id", "email": "email"}
+    others = project.put("app/app.csv", "id,email\n1001,gus@example.com\n1002,hal@example.com\n")
+    paste(project.folder, run_suggest(others).stdout)
+    assert (project.folder / "seeds/id_types.csv").read_text().endswith("\napp_id,11,,,,,,\n")
+    assert previewed(project, "app")["lines"][0]["ids"] == {"app_id": ["1001"], "email": ["gus@example.com"]}

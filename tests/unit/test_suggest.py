@@ -8,11 +8,16 @@ import pytest
 
 from firstparty.config.feeds_file import read_feeds
 from firstparty.config.seeds import FieldRule, read_seed
+from firstparty.suggest.place import feed_name, finding_settings
 from packing import pack_7z, pack_gzip, pack_lzop, pack_zip
 from projects import users
 from suggestions import Suggested, paste, people, run_suggest, table
+from typed_files import Formula, parquet, workbook
+
+pytestmark = pytest.mark.slow
 
 CSV = "customer_id,city,points\n1,Köln,5\n2,York,7\n"
+ROWS = [["customer_id", "city", "points"], [1, "Köln", 5], [2, "York", Formula("#N/A")]]
 UUIDS = [f"6d92078a-8246-4ba4-ae5b-76104861e7d{digit}" for digit in range(2)]
 
 
@@ -23,15 +28,19 @@ UUIDS = [f"6d92078a-8246-4ba4-ae5b-76104861e7d{digit}" for digit in range(2)]
         ("a.csv", "Members;;\n\n" + CSV.replace(",", ";"), {}),
         ("a.csv", "sep=|\n" + CSV.replace(",", "|"), {}),
         ("a.csv", "Exported by,Ann\n\n" + CSV, {"skip_lines": 2}),
+        ("a.csv", "Exported by,Ann,\n" + CSV, {"skip_lines": 1}),
         ("a.txt", CSV.replace(",", "^"), {"delimiter": "^"}),
         ("a.csv", CSV.encode("utf-16"), {"encoding": "utf_16"}),
         ("a.csv.gz", pack_gzip(CSV.encode()), {}),
         ("a.csv.lzo", pack_lzop(CSV.encode()), {}),
-        ("a.zip", pack_zip(a="customer_id,city\n3,Oslo\n", b=CSV), {}),
+        ("a.zip", pack_zip(a="city,points,customer_id\nOslo,,3\n", b=CSV), {}),
         ("a.7z", pack_7z(a=CSV), {}),
         ("a.dat", pack_gzip(CSV.encode()), {"compression": "gzip"}),
         ("a.gz", CSV, {"compression": "none"}),
         ("a.txt", '{"customer_id": 1, "points": "5"}\n', {"format": "jsonl"}),
+        ("a.json", '[\n {"customer_id": 1, "points": 5}\n]', {"format": "json"}),
+        ("a.parquet", parquet(customer_id=[1], points=[5]), {"format": "parquet"}),
+        ("a.xlsx", workbook(a=[["By", "Ann"], *ROWS]), {"format": "excel", "skip_lines": 1}),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 12 else "",
 )
@@ -72,10 +81,12 @@ def test_only_the_first_thousand_records_count(saved):
     assert "'a' stays text for 'x'" in suggested.notes
 
 
-def test_lines_that_a_run_rejects_are_counted(saved):
-    notes = Suggested(saved(CSV + "3,Oslo\n,Bonn,1\n")).notes
-    assert "rejects 1 line as malformed or too long. The first is line 4" in notes
-    assert "rejects 1 line without a valid id" in notes
+def test_members_with_other_columns_are_feeds_of_their_own(saved):
+    path = saved(pack_zip(**{"crm_1.csv": CSV, "crm_2.csv": CSV, "towns.csv": "town,size\nYork,9\n"}), "a.zip")
+    feeds = json.loads(run_suggest(path, "--json").stdout)["feeds"]
+    assert {name: feed["members"] for name, feed in feeds.items()} == {"crm": "crm_*.csv", "towns": "towns.csv"}
+    assert "--table" in run_suggest(path, "--kind", "users").stderr
+    assert "It has 'crm_1.csv', 'towns.csv'." in run_suggest(path, "--table", "x").stderr
 
 
 @pytest.mark.parametrize(
@@ -87,7 +98,7 @@ def test_lines_that_a_run_rejects_are_counted(saved):
         ("a.zip", pack_zip(a=""), "no records"),
         ("a.csv", bytes(range(256)) * 9, "text"),
         ("a.xlsx", pack_zip(**{"[Content_Types].xml": "<Types/>"}), "workbook"),
-        ("a.json", '[\n  {"id": 1}\n]\n', "one JSON object a line"),
+        ("a.json", '{\n  "id": 1\n}\n', "an array of objects"),
         ("a.csv.gz", pack_gzip(CSV.encode())[:-9], "cannot be unpacked"),
         ("a.csv", "id,city,City\n1,a,b\n", "repeats the column name"),
         ("a.csv/b.csv", CSV, "is a directory"),
@@ -115,14 +126,13 @@ def test_bad_input_gets_a_message(saved, name, content, message):
 )
 def test_the_name_and_the_glob_come_from_the_file(saved, name, feed, files, successor):
     path = saved(CSV, name)
-    suggested = Suggested(path)
-    assert (suggested.name, suggested.feed["files"]) == (feed, files)
+    assert (feed_name(path), finding_settings(path, None)["files"]) == (feed, files)
     assert fnmatchcase(path.name, files) and fnmatchcase(successor, files)
 
 
 def test_the_glob_leaves_other_files_of_the_folder(saved):
     saved(CSV, "orders_lines_1.csv")
-    assert Suggested(saved(CSV, "orders_1.csv")).feed["files"] == "orders_[0-9]*.csv"
+    assert finding_settings(saved(CSV, "orders_1.csv"), None)["files"] == "orders_[0-9]*.csv"
 
 
 def test_a_name_that_a_folder_never_yields_is_its_own_source(saved):
@@ -169,9 +179,9 @@ def test_an_id_fits_by_name_and_by_values(saved, columns, ids):
 
 
 def test_it_says_so_when_there_is_no_id(saved):
-    path = saved(table(city=["York", "Oslo"], AlbumId=[1, 2]))
-    assert Suggested(path).feed["kind"] == "groups"
-    assert "No id of a person was found" in Suggested(path).notes
+    suggested = Suggested(path := saved(table(city=["York", "Oslo"], AlbumId=[1, 2])))
+    assert suggested.feed["kind"] == "groups"
+    assert "No id of a person was found" in suggested.notes
     assert "No id of a person was found" in run_suggest(path, "--kind", "users").stderr
 
 
@@ -202,6 +212,19 @@ def test_it_says_so_when_there_is_no_id(saved):
         ("a.txt", "1^audience:runners\n", "users", {}),
         ("a.csv", "uid,device_id\n1,c-1\n", "user_matches", {}),
         ("consent.csv", "uid,updated_at,ads\n1,2026-03-14,no\n", "consent", {"updated_at": "changed_at"}),
+        (
+            "a.csv",
+            "InvoiceNo,uid,date,StockCode,Extended Price,Payment Status\n1,1,2026-03-14,a,5,paid\n",
+            "orders",
+            {"InvoiceNo": "order_id", "date": "ordered_at", "StockCode": "product_id"}
+            | {"Extended Price": "line_total", "Payment Status": "status"},
+        ),
+        (
+            "orders.csv",
+            "Email,Name,date,Id\na@b.es,#1,2026-03-14,61\na@b.es,#1,2026-03-14,\nc@d.es,#2,2026-03-15,62\n",
+            "orders",
+            {"Name": "order_id", "date": "ordered_at"},
+        ),
         ("a.csv", "Company ID,city\n1,York\n", "groups", {"Company ID": "group_id"}),
     ],
 )

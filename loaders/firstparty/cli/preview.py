@@ -13,6 +13,7 @@ from firstparty.cli.options import json_option
 from firstparty.cli.places import open_warehouse, project_folder, warehouse_path
 from firstparty.config.project import Project, load_project
 from firstparty.errors import ConfigError, FileError, WarehouseError
+from firstparty.file_modes import as_private_as
 from firstparty.landing import raw
 from firstparty.landing.checking import main_files
 from firstparty.output import console, print_error, to_json
@@ -22,6 +23,7 @@ from firstparty.previewing.printing import print_preview
 from firstparty.previewing.reading import Preview, apply_erasures, read_preview, read_warnings
 from firstparty.previewing.stored import Landed, Tables, read_erased, read_landed
 from firstparty.request import Request
+from firstparty.sources.kept import Keeping
 from firstparty.warehouse.scratch import remove_abandoned, scratch_folder
 
 SHOWN_IN_A_TERMINAL = 10
@@ -60,10 +62,10 @@ def _preview(feed: str, path: Path | None) -> Preview:
     project, erased, landed, notes = _read_project(feed, path)
     if path and not main_files(project.feeds[feed], [path]):
         raise click.UsageError("That is a linked file. Name its main file, and keep it beside that.")
-    with _scratch() as scratch, bench_for(project, Path(scratch)) as bench:
+    with as_private_as(warehouse_path()), _scratch() as scratch, bench_for(project, Path(scratch)) as bench:
         bench.models.read_table = _read_table
         if landed:
-            notes += take_latest(bench, landed)
+            notes += take_latest(bench, landed, Keeping.beside(warehouse_path(), is_dry=True))
         elif path:
             bench.take_path(path.absolute())
         apply_erasures(bench, erased)

@@ -26,7 +26,7 @@ from firstparty.previewing.templates import Templates
 from firstparty.warehouse.opening import fetch, has_table, quoted
 
 REF = re.compile(r"""\bref\(\s*['"](\w+)['"]\s*\)""")
-SEED_TYPES = {"Integer": "bigint", "Number": "double", "Boolean": "boolean", "Date": "date", "DateTime": "timestamp"}
+SEED_TYPES = {"Integer": "integer", "Number": "double", "Boolean": "boolean", "Date": "date", "DateTime": "timestamp"}
 
 
 class Models:
@@ -101,8 +101,7 @@ class Models:
         from dbt_common.clients.agate_helper import from_csv  # slow to import
 
         delimiter, set_types = model.config.get("delimiter", ","), model.config.get("column_types") or {}
-        columns = from_csv(model.path, set_types, delimiter).columns
-        types = {column.name: SEED_TYPES.get(type(column.data_type).__name__, "varchar") for column in columns}
+        types = {column.name: _seed_type(column) for column in from_csv(model.path, set_types, delimiter).columns}
         definitions = ", ".join(f"{quoted(name)} {set_types.get(name, type)}" for name, type in types.items())
         self.connection.execute(f"create table {self.names['this']} ({definitions})")
         self.connection.execute(f"copy {self.names['this']} from ? (header, delimiter ?)", [str(model.path), delimiter])
@@ -172,3 +171,10 @@ class Node:
     def schema(self) -> str:
         """The macro takes in the SQL of a model, but reads any other node as a table."""
         return (self.models.relation if self.language == "sql" else self.models.ref)(self.name).schema
+
+
+def _seed_type(column: Any) -> str:
+    """As dbt chooses it."""
+    sql_type = SEED_TYPES.get(type(column.data_type).__name__, "varchar")
+    is_whole = sql_type == "double" and all(value % 1 == 0 for value in column.values_without_nulls())
+    return "integer" if is_whole else sql_type

@@ -1,5 +1,6 @@
 """A preview for a terminal: the lines, then their problems. Columns that do not fit go on in another table."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -45,7 +46,7 @@ def _tables(preview: Preview, lines: list[Line], out: Console) -> Iterator[list[
     if any(line.status == "deletes" for line in lines):
         columns.append(["deleted", "", *("yes" * (line.status == "deletes") for line in lines)])
     for name, types in preview.types.items():
-        cells = (", ".join(value or "" for value in line.fields.get(name, [])) for line in lines)
+        cells = (", ".join(_shown(value, types) for value in line.fields.get(name, [])) for line in lines)
         columns.append([name, ", ".join(types), *cells])
     rows = numbers
     for column in columns:
@@ -55,6 +56,11 @@ def _tables(preview: Preview, lines: list[Line], out: Console) -> Iterator[list[
             rows = numbers
         rows = [row + GAP + cell for row, cell in zip(rows, column, strict=True)]
     yield [*map(str.rstrip, rows)]
+
+
+def _shown(value: str | None, types: list[str]) -> str:
+    """An amount has six places, of which most are zeros."""
+    return re.sub(r"^(-?\d+\.\d\d\d*?)0+$", r"\1", value) if value and types == ["float"] else value or ""
 
 
 def _padded(column: Column) -> Column:

@@ -28,6 +28,7 @@ class DraftedFeed:
     rules: list[Rule]
     fields: dict[str, Column]
     ids: dict[str, Column]
+    value_notes: list[str]  # those of its notes that hold for a link too
 
 
 def guess_casts(draft: Draft, is_day_first: bool | None) -> None:
@@ -39,6 +40,7 @@ def guess_casts(draft: Draft, is_day_first: bool | None) -> None:
 
 
 def draft_feed(draft: Draft, path: Path, subject: str, finding: dict[str, Any], asked: str | None) -> DraftedFeed:
+    value_notes = [*draft.notes]
     kind = asked or _guessed_kind(draft, subject, finding.get("files", path.name))
     kind, fields = _kind_and_fields(draft, path, subject, kind, is_asked=bool(asked))
     ids = {} if kind in kinds.KEYS or draft.caret_ids else _ids(draft, kind)
@@ -50,7 +52,8 @@ def draft_feed(draft: Draft, path: Path, subject: str, finding: dict[str, Any], 
     for column in draft.named(kinds.UPDATED) if kind in KINDS_BY_SETTING["updated_at"] else []:
         if column.days and draft.is_full(column) and column not in fields.values() and kinds.can_be_in_a_rule(column):
             settings.setdefault("updated_at", column.name)
-    return DraftedFeed(draft, subject, settings, rules_for(draft, kind, fields, [*ids.values()]), fields, ids)
+    rules = rules_for(draft, kind, fields, [*ids.values()])
+    return DraftedFeed(draft, subject, settings, rules, fields, ids, value_notes)
 
 
 def order_line_fields(draft: Draft, subject: str) -> tuple[Column, dict[str, Column]] | None:
@@ -101,14 +104,15 @@ def _guessed_kind(draft: Draft, subject: str, files: str) -> str:
         return kind or "users"
     if found := order_line_fields(draft, subject):
         key, line = found
-        link = {"lines": {"files": files, "keys": {key.name: key.name}}}
+        part = {setting: draft.settings[setting] for setting in ("sheet", "members") if setting in draft.settings}
+        link = {"lines": {"files": files, **part, "keys": {key.name: key.name}}}
         renames = [
             f"{f'lines.{column.name}'!r} to lines.{field}" for field, column in line.items() if column.name != field
         ]
         draft.notes += [
             "These are order lines, and name no person. They are best used as a linked file (docs/links.md). "
             "Put them beside their orders, and add this to the orders' feed:",
-            f"links: {yaml.safe_dump(link, default_flow_style=True, width=float('inf')).strip()}",
+            f"links: {yaml.safe_dump(link, sort_keys=False, default_flow_style=True, width=float('inf')).strip()}",
             *([f"In that feed's rules, rename {', '.join(renames)}."] if renames else []),
             "The feed below only keeps them as groups, to look at.",
         ]

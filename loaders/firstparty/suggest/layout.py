@@ -59,9 +59,11 @@ def _best_reading(lines: list[Line], settings: dict[str, Any]) -> Reading:
 def _guess_header(best: Reading, settings: dict[str, Any], notes: list[str]) -> None:
     """The reader passes over titles of one cell. A wider one has fewer cells than the table, or fills few of them."""
     first, width = best.header_position(), mode(best.widths)
-    is_full = [len(row) == width and 2 * sum(map(bool, row)) > width for row in best.rows]
-    start = is_full.index(True, first) if any(is_full[first:]) else first
-    if first < start < len(best.rows) - 1 and _named_share(best.rows[start:]) == 1:
+    full = [at for at, row in enumerate(best.rows) if len(row) == width and 2 * sum(map(bool, row)) > width]
+    # A spreadsheet pads a title to the table's width.
+    candidates = [[at for at in full if at >= first and best.rows[at][-1]], [at for at in full if at >= first]]
+    starts = [found[0] for found in candidates if found and first < found[0] < len(best.rows) - 1]
+    if start := next((start for start in starts if _named_share(best.rows[start:]) == 1), 0):
         settings["skip_lines"] = best.records[start][0] - 1
         notes.append(f"The header seems to be on line {best.records[start][0]}.")
     elif _named_share(best.rows[first:]) == 0:

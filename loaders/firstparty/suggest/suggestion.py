@@ -60,7 +60,8 @@ def suggest_for(sample: Sample, wishes: Wishes, around: Surroundings) -> Suggest
         suggestion.feeds[name] = one.settings
         suggestion.rules.extend({"feed": name} | rule for rule in one.rules)
         notes = one.draft.notes + tried(sample, one, suggestion.id_types)
-        suggestion.notes.extend(f"{name}: {note}" if len(drafted) > 1 else note for note in notes)
+        prefix = f"{name}: " * (len(drafted) > 1)
+        suggestion.notes.extend(note if note.startswith("links:") else prefix + note for note in notes)
     return suggestion
 
 
@@ -102,6 +103,7 @@ def _link_lines(drafted: list[DraftedFeed]) -> None:
                 orders.settings["links"] = {"lines": _link(orders, lines) | {"keys": {order_id.name: key.name}}}
                 for rule in rules_for(lines.draft, "orders", {"order_id": key} | fields, [key]):
                     orders.rules.append(rule | {at: f"lines.{rule[at]}" for at in rule if at.endswith("_field")})
+                orders.draft.notes += [f"In its lines: {note}" for note in lines.value_notes]
                 drafted.remove(lines)
                 break
 
@@ -109,11 +111,11 @@ def _link_lines(drafted: list[DraftedFeed]) -> None:
 def _link(orders: DraftedFeed, lines: DraftedFeed) -> dict[str, Any]:
     """The settings for reading that differ. Those for values are the feed's, and take in the lines' too."""
     own, defaults = lines.draft.settings, {"skip_lines": 0, "encoding": "utf-8", "format": "csv"}
-    for setting in own.keys() - READ_SETTINGS:
+    for setting in sorted(own.keys() - READ_SETTINGS):
         orders.settings.setdefault(setting, own[setting])
     if "null_values" in own:
         orders.settings["null_values"] = sorted({*orders.settings["null_values"], *own["null_values"]})
-    wanted = {setting: value for setting, value in (defaults | own).items() if setting in READ_SETTINGS}
+    wanted = {setting: value for setting, value in (own | defaults | own).items() if setting in READ_SETTINGS}
     inherited = defaults | orders.settings | {"columns": None}
     return {setting: value for setting, value in wanted.items() if value != inherited.get(setting)}
 
@@ -136,6 +138,7 @@ def _part_systems(drafted: list[DraftedFeed], sample: Sample, around: Surroundin
     )
     for one in (one for one in drafted if one.ids):
         renamed = {"customer_id": row["id_type"]}
+        one.draft.notes = [note for note in one.draft.notes if "is taken for the customer_id" not in note]
         one.settings["ids"] = {renamed.get(id_type, id_type): name for id_type, name in one.settings["ids"].items()}
 
 

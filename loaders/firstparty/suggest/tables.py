@@ -1,7 +1,7 @@
 """Finds the tables of a sample, each with the settings that read it: the file, its sheets, or an archive's members."""
 
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from firstparty.errors import CallError, FileError
@@ -70,14 +70,15 @@ def _by_member(parts: list[Part], settings: dict[str, Any]) -> list[tuple[Part, 
     return [(part, settings | {"members": pattern}) for pattern, part in sorted(patterns.items())]
 
 
-def _columns(part: Part) -> frozenset[str] | str:
-    """Or else its ending."""
+def _columns(part: Part) -> frozenset[str] | str | None:
+    """Or else its format."""
+    table = Table(None, part, {"format": found} if (found := format_of(part.path)) else {})
     try:
-        header = read_records(part.path, reader({"encoding": "auto"}))[0]
-    except FileError:
-        header = None
-    is_table = header and not header.names[0].startswith("{")
-    return frozenset(map(str.lower, header.names)) if header and is_table else PurePosixPath(part.member or "").suffix
+        table.lay_out()
+        header = read_records(part.path, reader(table.settings))[0]
+    except (CallError, FileError):
+        return None
+    return frozenset(map(str.lower, header.names)) if header else table.settings.get("format")
 
 
 def _sheets(part: Part, settings: dict[str, Any]) -> list[Table]:
