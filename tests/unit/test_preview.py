@@ -11,7 +11,8 @@ from suggestions import Suggested
 
 HOLD_THE_LOCK = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); input()"
 PROCESSOR = """
-    select record_id, {{ shout('towns.region') }} as region, towns.size * {{ var('factor', 2) }} as size
+    select record_id, {{ shout('towns.region') }} as region,
+        towns.size * {{ dbt.cast(var('factor', 2), dbt.type_int()) }} as size
     from {{ feed_records('crm', 'city') }} as records left join {{ ref('towns') }} as towns using (city)
     where city <> 'Test'
 """

@@ -85,6 +85,7 @@ def dbt_names(
             add_query=connection.execute,
             get_seed_file_path=lambda model: str(model.path),
         ),
+        "api": SimpleNamespace(Column=SimpleNamespace(translate_type=str, numeric_type="{}({}, {})".format)),
         "run_query": lambda sql: Rows(connection.execute(sql)),
         "statement": lambda *_, caller, **__: connection.execute(caller()) and "",
         "load_relation": lambda relation: get_relation("", relation.schema, relation.identifier),
