@@ -90,4 +90,5 @@ def bench_for(project: Project, scratch: Path) -> Iterator[Bench]:
     config: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": str(scratch)}
     with duckdb.connect(config=config | ({"memory_limit": limit} if (limit := memory_limit()) else {})) as connection:
         connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+        connection.execute("set file_search_path = ?", [str(project.folder)])  # where a build runs
         yield Bench(connection, project, scratch)

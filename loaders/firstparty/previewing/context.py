@@ -31,6 +31,8 @@ class Relation:
     def name(self) -> str:
         return self.identifier
 
+    table = name
+
     def include(self, **_: bool) -> "Relation":
         return self
 
