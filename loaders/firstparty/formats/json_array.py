@@ -27,7 +27,7 @@ LONGEST_ESCAPE = 12
 
 
 def read_objects(path: Path, encoding: str) -> Iterator[pa.Array]:
-    with TemporaryDirectory() as folder, reader() as connection:
+    with TemporaryDirectory(dir=path.parent) as folder, reader() as connection:
         copy = Path(folder, "array")
         # DuckDB takes an array that ends after a comma for a whole one.
         if _copy_as_utf8(path, encoding, copy) not in ("]", ""):

@@ -1,4 +1,4 @@
-"""Opens one file as its feed describes it."""
+"""Opens one file as its feed describes it. The file lies in a scratch folder, where a reader may put a copy."""
 
 import json
 import re

@@ -56,7 +56,7 @@ def _messages(path: Path, sheet: str) -> Generator[Any, None, None]:
     _refuse_unreadable(path)
     command = [sys.executable, "-P", "-m", f"{__package__}.sheet_reader", str(MAX_MEMORY_GB)]
     with (
-        TemporaryDirectory() as folder,
+        TemporaryDirectory(dir=path.parent) as folder,
         subprocess.Popen(
             [*command, path, Path(folder, "workbook"), sheet], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         ) as process,
