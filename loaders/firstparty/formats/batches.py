@@ -1,6 +1,7 @@
 """Gathers a file's records into tables of a few megabytes, in the shape of raw.lines."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, repeat
 
 import pyarrow as pa
@@ -36,7 +37,7 @@ def batches_of_objects(pieces: Iterator[pa.Array], spool: Spool) -> Iterator[pa.
     """Of JSON lines, which it numbers from 1. They have the limits of what is unpacked."""
     spool.start_layer(STRONG_RATIO)
     first, size = 1, 0
-    for lines in _gathered(pieces):
+    for lines in _one_ahead(_gathered(pieces)):
         spool.expect(size := size + lines.nbytes)
         if pc.max(pc.binary_length(lines)).as_py() >= MAX_COLUMNS:  # One may be past a limit.
             yield from batches_of_records(zip(count(first), lines.to_pylist(), repeat(None)), "jsonl", None)
@@ -46,6 +47,15 @@ def batches_of_objects(pieces: Iterator[pa.Array], spool: Spool) -> Iterator[pa.
                 [pc.cumulative_sum(pa.repeat(1, len(lines)), start=first - 1), lines, no_cells], schema=SCHEMA
             )
         first += len(lines)
+
+
+def _one_ahead(batches: Iterator[pa.Array]) -> Iterator[pa.Array]:
+    """A thread reads the next one while this one is stored."""
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = thread.submit(next, batches, None)
+            yield batch
 
 
 def _gathered(pieces: Iterator[pa.Array]) -> Iterator[pa.Array]:

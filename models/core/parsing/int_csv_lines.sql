@@ -29,10 +29,10 @@ lines as (
         {% set unquoted_line %}replace(lines.line, '"', ''){% endset -%}
         {% set all_cells %}coalesce(lines.cells, {{ string_split(unquoted_line, 'parts.delimiter') }}){% endset -%}
         {{ each('cell in ' ~ all_cells, trimmed('cell')) }} as cells,
-        case when lines.format = 'excel' then {{ cell_types('lines.line') }} end as cell_types
+        case when lines.file_format = 'excel' then {{ cell_types('lines.line') }} end as cell_types
     from {{ ref('int_new_lines') }} as lines
     inner join parts on lines.part_id = parts.part_id
-    where lines.format in ('csv', 'excel')
+    where lines.format = 'csv'
 ),
 
 named as (

@@ -17,7 +17,13 @@ select
     first_lines.content_key,
     parts.part_id,
     parts.feed,
-    parts.format,
+    parts.format as file_format,
+    -- How the line is written. With `in` on the file's format, DuckDB would expect few lines, and plan joins badly.
+    case
+        when parts.format = 'excel' then 'csv'
+        when parts.format in ('json', 'parquet') then 'jsonl'
+        else parts.format
+    end as format,
     {{ strlen('lines.line') }} as line_length,
     lines.cells,
     lines.line_number >= parts.footer_line_number as is_footer,
