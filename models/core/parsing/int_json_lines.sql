@@ -11,8 +11,7 @@ with lines as (
         line,
         {{ is_json('line') }} and left(trim(leading concat(' ', chr(9)) from line), 1) = '{' as is_object,
         {{ is_nested_deeper('line', 32) }} as is_too_deep,
-        file_format is distinct from 'parquet' and {{ regex_finds('line', rounded_number_pattern()) }}
-            as has_rounded_number
+        {{ regex_finds('line', rounded_number_pattern()) }} as has_rounded_number
     from {{ ref('int_new_lines') }}
     where format = 'jsonl'
 ),
