@@ -65,11 +65,14 @@ def feeds():
         yield name, users(name, format="excel", **settings), {"1.xlsx": books[0], "2.xlsx": books[1]}, []
 
     links = {"lines": {"sheet": "lines", "keys": {"order_id": "order"}}}
-    yield "booked", users("booked", kind="orders", format="excel", sheet="Orders", links=links, **GERMAN), {
+    settings = {"kind": "orders", "format": "excel", "sheet": "Orders", "links": links, "skip_last_lines": 1}
+    orders = [[number, "buyer", NOON] for number in (901, 902, 1234567890123450)]
+    yield "booked", users("booked", **settings, **GERMAN), {
         "1.xlsx": workbook(
             Notes=[["Read me"]],
-            Orders=[["order_id", "id", "ordered_at"], *[[n, "buyer", NOON] for n in (901, 902, 1234567890123450)]],
-            Lines=[["order", "product_id", "quantity", "unit_price"], ["901", 7, 2, 1.125], [902, 7, ERROR, 1]],
+            Orders=[["order_id", "id", "ordered_at"], *orders, ["Sum"]],
+            Lines=[["order", "product_id", "quantity", "unit_price", "colour"], [902, 7, ERROR, 1],
+                   ["901", 7, 2, 1.125, ERROR]],
         )
     }, []  # fmt: skip
 
@@ -81,6 +84,11 @@ def feeds():
             Visits=[[{"On": date(2026, 3, 1)}, {"On": date(2026, 3, 2)}]],
         )}, [rule(name, "spend", cast_to="float"), rule(name, "day", cast_to="date")]  # fmt: skip
     yield "floats", users("floats", format="parquet"), {"1.parquet": parquet(id=[4711.0, 12345678901234567.0])}, []
+
+    exact = pa.array([Decimal(12345678901234567)], pa.decimal128(38, 10))
+    yield "oracle", users("oracle", format="parquet", kind="orders"), {"1.parquet": parquet(
+        order_id=exact, id=exact, ordered_at=[NOON], vat_rate=pa.array([Decimal("0.19")], pa.decimal128(2, 2)),
+    )}, []  # fmt: skip
 
     people = [{"id": "array1", "tags": ["a", "b"], "points": 7}, "stray", {"id": "array2", "points": 8}]
     yield "array", users("array", format="json"), {"1.json": json.dumps(people, indent=2)}, []

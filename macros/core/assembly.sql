@@ -89,7 +89,16 @@
         {%- for name, (text, _) in place_fields().items() %}
             when {{ field }} = '{{ name }}' and not {{ has_field('fields', literal(name)) }} then {{ text }}
         {%- endfor %}
-        else nullif(array_join({{ each('entry in fields', 'entry.value', where=is_given) }}, ', '), '')
+        else nullif(array_join({{ each('entry in fields', given_value('entry'), where=is_given) }}, ', '), '')
+    end
+{%- endmacro %}
+
+
+{# A number of a sheet is given as the feed would write it in CSV, since that is how the processor's text is read. #}
+{% macro given_value(entry) -%}
+    case
+        when {{ entry }}.value_type = 'cell_number' then replace({{ entry }}.value, '.', decimal_separator)
+        else {{ entry }}.value
     end
 {%- endmacro %}
 

@@ -15,7 +15,7 @@
             {{ given_text(lower(literal(name | string | trim))) }} as {{ identifier(name) }}
             {%- endfor %}
             {%- for name in ([lists] if lists is string else lists) %},
-            {{ each('entry in fields', 'entry.value', where='entry.field = ' ~ lower(literal(name | string | trim))) }}
+            {{ each('entry in fields', given_value('entry'), where='entry.field = ' ~ lower(literal(name | string | trim))) }}
                 as {{ identifier(name) }}
             {%- endfor %}
         from {{ ref('int_feed_records') }}

@@ -7,7 +7,7 @@
         case
             when {{ is_shaped('spelled', literal('-?[\\d.]+')) }} then 'cell_number'
             when {{ is_shaped('spelled', literal('\\d{4}-.*')) }} then 'cell_time'
-            when {{ is_shaped('spelled', literal('#N/A|#NAME\\?|#[A-Z_/0]+!|#GETTING_DATA|Err:\\d{3}')) }} then 'cell_error'
+            when {{ is_shaped('spelled', literal('#N/A|#NAME\\?|#[A-Z_/0]+!|#GETTING_DATA')) }} then 'cell_error'
         end
     {%- endcall -%}
 {%- endmacro %}

@@ -33,10 +33,13 @@ left join {{ ref('int_field_settings') }} as settings on mapped.feed = settings.
 left join {{ ref('int_event_fields') }} as event_fields
     on mapped.content_key = event_fields.content_key and mapped.field = event_fields.field
 -- A cell with an error such as #N/A says nothing, and is left out. Where that would clear an attribute, or change an
--- order or an answer, it stays, and `casts` rejects its line.
+-- amount, a time or an answer, it stays, and `casts` rejects its line.
 where
     (mapped.value_type = 'cell_error' and mapped.value is not null) is not true
     or (
         mapped.is_kept and settings.is_id is not true
-        and (feeds.mode <> 'incremental' or feeds.kind not in ('users', 'groups', 'products'))
+        and (
+            feeds.mode <> 'incremental' or feeds.kind in ('consent', 'pages')
+            or (settings.own_type is not null and feeds.kind <> 'products')
+        )
     )

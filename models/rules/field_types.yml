@@ -64,7 +64,7 @@ unit_tests:
     model: field_types
     given:
       - {input: ref('int_event_fields'), rows: []}
-      - {input: ref('int_field_settings'), rows: []}
+      - {input: ref('int_field_settings'), rows: [{feed: shop, field: total, own_type: money}]}
       - input: ref('stg_value_settings')
         rows:
           - {feed: crm, kind: users, mode: incremental}
@@ -72,8 +72,9 @@ unit_tests:
           - {feed: shop, kind: orders, mode: incremental}
       - input: ref('value_mapping')
         rows:
-          - &error {feed: shop, is_kept: true, value_type: cell_error, value: "#N/A"}
-          - {<<: *error, is_kept: false}
+          - &error {feed: shop, field: total, is_kept: true, value_type: cell_error, value: "#N/A"}
+          - {<<: *error, field: colour}
+          - {<<: *error, feed: members, is_kept: false}
           - {<<: *error, feed: crm}
           - {<<: *error, feed: members}
     expect:

@@ -3,8 +3,15 @@
 import pytest
 
 import typed_files
-from projects import Project
+from projects import Project, users
 from typed_files import parquet, workbook
+
+PROCESSOR = """
+    select
+        record_id, amount as total, day as ordered_at, lower(note) as note,
+        {{ parse_number('amount', ',', '.') }} as refunded_amount
+    from {{ feed_records('processed', ['amount', 'day', 'note']) }}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -14,7 +21,10 @@ def project(tmp_path_factory):
         feeds[name], rules = settings | {"max_rejected_share": 1}, rules + own_rules
         for file, content in files.items():
             project.put(f"{name}/{file}", content)
-    project.declare(**feeds)
+    rows = [["order_id", "id", "amount", "day", "note"], [903, "buyer", 1.125, typed_files.NOON, typed_files.ERROR]]
+    project.put("processed/1.xlsx", workbook(A=rows))
+    project.processors(processed=PROCESSOR)
+    project.declare(**feeds, processed=users("processed", kind="orders", format="excel", **typed_files.GERMAN))
     project.seed("field_rules", *rules)
     project.seed("value_mappings", *typed_files.MAPPINGS)
     project.firstparty("run", status=(0, 1))
@@ -82,9 +92,22 @@ def test_parquet_keeps_its_types_and_a_time_without_a_zone_is_in_the_feeds(proje
     assert column_types(project, *names) == ["TIMESTAMP", "TIMESTAMP", "DATE", "DOUBLE", "BIGINT", "BOOLEAN"]
 
 
+def test_a_decimal_is_exact_as_an_id_and_whole_as_json(project):
+    query = "select order_id, cast(properties as varchar) from orders where feed = 'oracle'"
+    assert project.rows(query) == [("12345678901234567", '{"vat_rate":0.19}')]
+
+
+def test_a_processor_does_not_change_what_a_cell_means(project):
+    query = """
+        select total::double, refunded_amount::double, ordered_at, contains(properties, 'note')
+        from orders where feed = 'processed'
+    """
+    assert project.rows(query) == [(1.125, 1.125, typed_files.NOON, False)]
+
+
 def test_what_is_no_object_in_an_array_is_rejected_alone(project):
     assert [project.attributes(f"array{n}") for n in "12"] == [{"tags": "a|b", "points": "7"}, {"points": "8"}]
-    assert [row[:2] for row in rejects(project, "array")] == [(2, "malformed_line")]
+    assert rejects(project, "array") == [(2, "malformed_line", "This item of the array is not an object.")]
 
 
 @pytest.mark.slow

@@ -27,7 +27,8 @@ def landed_lines(project):
 
 def test_only_matching_finished_files_in_the_folder_itself_are_taken(project):
     project.declare(a=users("a", files="*.csv*"))
-    for name in ["a.csv", "b.CSV", ".c.csv", "_d.csv", "e.csv.done", "f.csv.part", "g.csv.tmp", "sub/h.csv", "[i].csv"]:
+    hidden = [".c.csv", "_d.csv", "~$a.csv", "e.csv.done", "f.csv.part", "g.csv.tmp"]
+    for name in ["a.csv", "b.CSV", *hidden, "sub/h.csv", "[i].csv"]:
         project.put(f"a/{name}", ONE)
     project.land()
     assert ledger(project) == [("[i].csv", "landed"), ("a.csv", "landed")]

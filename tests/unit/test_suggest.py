@@ -252,3 +252,11 @@ def test_an_odd_name_stays_text(project, monkeypatch, name):
     ruled = [rule.source_field for rule in read_seed(project.folder, "field_rules", FieldRule).values()]
     assert ruled == ([] if re.search("[\x1b\u202e]", name) else [f"{name} n"])
     assert not re.search("[\x1b\u202e\x85]", printed)
+
+
+@pytest.mark.slow
+def test_a_totals_row_is_left_out_of_the_guess(saved):
+    rows = "".join(f"{500 + number},C{number},2026-03-0{number},10.5\n" for number in range(1, 6))
+    suggested = Suggested(saved(f"Order No,Customer ID,Order Date,Total\n{rows},,Total,52.5\n"))
+    assert (suggested.feed["kind"], suggested.renames["Order Date"]) == ("orders", "ordered_at")
+    assert "`skip_last_lines: 1`" in suggested.notes

@@ -78,6 +78,7 @@ def test_the_default_sheet_is_the_first_that_is_shown(read, fault, saved):
     assert [read(book, "excel", **settings) for settings in ({}, {"sheet": "LISTS"}, {"sheet": "Empty"})] == [
         [(2, "2")], [(2, "1")], [],
     ]  # fmt: skip
+    assert fault(workbook(Cover=[], Data=[["id"]]), "excel").endswith("is empty. Set `sheet`, such as to 'Data'.")
     assert workbooks.sheet_names(saved(book)) == ["People", "Empty"]
     assert fault(book, "excel", sheet="x").endswith("no sheet 'x'. Set `sheet` to one of: 'Lists', 'People', 'Empty'.")
 
@@ -158,7 +159,8 @@ def test_an_object_keeps_its_spelling_and_an_odd_one_costs_no_other(read):
 
 def test_parquet_values_are_spelled_as_json(read):
     spellings = [
-        (pa.array([Decimal(10**20 + 1)], pa.decimal128(38, 0)), 10**20 + 1), ([Decimal("20.00")], "20.0"),
+        (pa.array([Decimal(10**20 + 1)], pa.decimal128(38, 0)), 10**20 + 1), ([Decimal("20.00")], "20"),
+        *[(pa.array([Decimal(text)], pa.decimal128(2, 2)), text) for text in ("0.19", "-0.5", "0")],
         ([b"text"], "text"), ([b"\xff\x01"], "ff01"), ([float("inf")], None), ([None], None), ([2**63 - 1], 2**63 - 1),
         (pa.array([uuid.UUID(int=1).bytes], pa.uuid()), str(uuid.UUID(int=1))), ([[[1.5], []]], [[1.5], []]),
         (pa.array([1_000_000_000_123_456_000], pa.timestamp("ns", "Asia/Tokyo")), "2001-09-09T01:46:40.123456Z"),

@@ -152,7 +152,9 @@ class Feed(ReadSettings):
     def for_link(self, link: Link) -> Self:
         """The feed as it reads a linked file. The names of its keys help to find the header, as those of ids do."""
         of_main_file = ["columns", "sheet", "members"] if link.files else ["columns"]
-        return self.model_copy(update=dict.fromkeys(of_main_file) | {"ids": link.keys} | link.reading)
+        # The title and the footer of one sheet or member say nothing of another's.
+        skips = {"skip_lines": 0, "skip_last_lines": 0} if link.reading.keys() & {"sheet", "members"} else {}
+        return self.model_copy(update=dict.fromkeys(of_main_file) | skips | {"ids": link.keys} | link.reading)
 
     def pattern(self, source: SourceSettings) -> str:
         """What the names of a source's main files fit."""

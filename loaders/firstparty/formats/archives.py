@@ -135,6 +135,6 @@ def _encrypted(kind: str) -> FileError:
 
 
 def _is_system_file(name: str) -> bool:
-    """Such as .DS_Store, __MACOSX/._a.csv and _SUCCESS, but not _export.csv."""
+    """Such as .DS_Store, __MACOSX/._a.csv, Excel's ~$a.xlsx and _SUCCESS, but not _export.csv."""
     path = PurePosixPath(name)
-    return path.name.startswith(".") or (path.name.startswith("_") and not path.suffix)
+    return path.name.startswith((".", "~$")) or (path.name.startswith("_") and not path.suffix)

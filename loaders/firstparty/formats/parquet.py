@@ -22,7 +22,7 @@ AS_INSTANT = AS_TIME + " || 'Z'"
 SPELLINGS = {
     "float": ("if(isfinite({0}), cast(cast({0} as varchar) as double), null)", None),
     "double": ("if(isfinite({0}), {0}, null)", None),
-    "decimal": (r"regexp_replace(cast({0} as varchar), '(\.\d+?)0+$', '\1')", "float"),
+    "decimal": (r"regexp_replace(rtrim(cast({0} as varchar), '0'), '^(-?)\.', '\10.').rtrim('.')", "float"),
     "whole decimal": ("cast(cast({0} as varchar) as json)", None),
     "blob": ("coalesce(try(decode({0})), lower(hex({0})))", None),
     "date": ("if(isfinite({0}), cast({0} as varchar), null)", "date"),
@@ -86,7 +86,8 @@ def _connection() -> Iterator[duckdb.DuckDBPyConnection]:
             yield connection
     except (duckdb.Error, OSError, pa.ArrowException):  # Its text may quote the data, and the path of a scratch file.
         raise FileError(
-            "corrupt", "It cannot be read as Parquet: it is cut short, damaged or encrypted. Have it sent again."
+            "corrupt",
+            "It cannot be read as Parquet: it is cut short, damaged or encrypted, or has text that is not UTF-8.",
         ) from None
 
 

@@ -33,6 +33,7 @@ FORMULA_WITHOUT_VALUE = re.compile(
     rb'<(?:\w+:)?c\b(?![^>]* t="(?:str|inlineStr)")(?:[^>]*?( r="\w+"))?[^>]*+>\s*<(?:\w+:)?f\b[^>]*+>'
     rb"(?:[^<]*+</(?:\w+:)?f>)?\s*(?:<(?:\w+:)?v ?/>|<(?:\w+:)?v></(?:\w+:)?v>)?\s*</(?:\w+:)?c>"
 )
+ODS_ERROR = re.compile(rb' office:string-value="" calcext:value-type="error"(?=[^>]*><text:p>(#DIV/0!|#N/A|#NV)?)')
 ODS_FORMULA_WITHOUT_VALUE = re.compile(rb"<table:table-cell (?![^>]*office:value-type)(?=[^>]*table:formula=[^>]*/>)")
 
 Row = tuple[int, str, list[str]]  # its number, its cells as a line of CSV, and the cells
@@ -49,6 +50,8 @@ def read(path: Path, copy: Path, sheet_name: str) -> Iterator[Any]:
         choices = ", ".join(repr(sheet.name) for sheet in sheets[:20])
         raise FileError("missing_sheet", f"It has no sheet {sheet_name!r}. Set `sheet` to one of: {choices}.")
     sheet = book.get_sheet_by_name(chosen[0])
+    if not (sheet_name or sheet.height) and (filled := [one for one in shown if book.get_sheet_by_name(one).height]):
+        raise FileError("missing_sheet", f"Its first sheet is empty. Set `sheet`, such as to {filled[0]!r}.")
     errors = {} if zipfile.is_zipfile(copy) else _xls_errors(copy, chosen[0])
     rows = _rows(sheet.iter_rows(), errors, sheet.start[1] if sheet.start else 0)
     while batch := [*islice(rows, BATCH_ROWS)]:
@@ -68,10 +71,15 @@ def _copy_with_errors_as_text(path: Path, copy: Path) -> None:
                 if b"f>" in content:
                     content = FORMULA_WITHOUT_VALUE.sub(rb'<c\1 t="str"><v>#NO_VALUE!</v></c>', content)
             elif name == "content.xml":
-                content = content.replace(b' office:string-value="" calcext:value-type="error"', b"")
+                content = ODS_ERROR.sub(_as_ods_text, content).replace(b"<text:tab/>", b"\t")
                 as_text = b'<table:table-cell office:value-type="string" office:string-value="#NO_VALUE!" '
                 content = ODS_FORMULA_WITHOUT_VALUE.sub(as_text, content)
             out.writestr(name, content)
+
+
+def _as_ods_text(error: re.Match[bytes]) -> bytes:
+    """Its own text is in the language of whoever saved it."""
+    return b' office:string-value="%s"' % (error[1] or b"#VALUE!").replace(b"#NV", b"#N/A")
 
 
 def _xls_errors(path: Path, sheet_name: str) -> dict[int, dict[int, str]]:

@@ -14,7 +14,7 @@ from firstparty.name_order import name_order
 from firstparty.sources.base import Entry
 from firstparty.sources.source import Source
 
-HIDDEN_STARTS = (".", "_")
+HIDDEN_STARTS = (".", "_", "~$")
 NO_SUCH_FILE = "No such file. The address of a folder, as feeds.yml spells it, ends in /"
 DONE = ".done"
 UNFINISHED_ENDINGS = (DONE, ".part", ".filepart", ".tmp")

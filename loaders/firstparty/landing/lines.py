@@ -38,7 +38,9 @@ def write_parts(
                 total += len(batch)
                 on_progress(total)
         except FileError as error:
-            raise FileError(error.reason, f"Member {part.member!r}: {error}" if part.member else str(error)) from None
+            advice = " To pass over it, set `members`." if error.reason == "wrong_format" and len(parts) > 1 else ""
+            message = f"Member {part.member!r}: {error}{advice}" if part.member else str(error)
+            raise FileError(error.reason, message) from None
         counts[part_id] = total - total_before
         writer.insert(
             "parts",

@@ -20,6 +20,7 @@ RECORDS = """
     inner join {{ ref('int_parsed_lines') }} as parsed on lines.content_key = parsed.content_key
     order by lines.record_id
 """
+TOTALS_WORD = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 NAME = "(the draft)"  # which no rule or processor of the project names
 
 
@@ -58,8 +59,15 @@ def read_table(sample: Sample, table: Table, held: ExitStack) -> Draft:
     return draft
 
 
+def _has_totals_word(record: dict[str, Any]) -> bool:
+    return any(TOTALS_WORD.fullmatch(entry["value"] or "") for entry in record["fields"] or [])
+
+
 def _read(records: list[dict[str, Any]], draft: Draft) -> None:
     columns = dict[str, Column]()
+    if len(records) > 2 and _has_totals_word(records[-1]) and not any(map(_has_totals_word, records[:-1])):
+        draft.notes.append("The last row seems to hold totals. If every file has one, set `skip_last_lines: 1`.")
+        records = records[:-1]
     for record in (record for record in records if not record["fault"]):
         for entry in (entry for entry in record["fields"] if entry["name"]):
             column = columns.setdefault(entry["field"], Column(entry["name"]))

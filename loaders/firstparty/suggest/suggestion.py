@@ -116,7 +116,7 @@ def _link(orders: DraftedFeed, lines: DraftedFeed) -> dict[str, Any]:
     if "null_values" in own:
         orders.settings["null_values"] = sorted({*orders.settings["null_values"], *own["null_values"]})
     wanted = {setting: value for setting, value in (own | defaults | own).items() if setting in READ_SETTINGS}
-    inherited = defaults | orders.settings | {"columns": None}
+    inherited = defaults | orders.settings | {"columns": None, "skip_lines": 0}
     return {setting: value for setting, value in wanted.items() if value != inherited.get(setting)}
 
 

@@ -34,6 +34,7 @@ select
     lines.context_key,
     lines.caret_id,
     feeds.caret_id_type,
+    feeds.decimal_separator,
     {{ list_concat('lines.fields', 'linked.fields') }} as fields,
     lines.fault,
     linked.linked_ids,

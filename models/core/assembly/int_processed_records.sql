@@ -52,11 +52,18 @@ merged as (
         try_element_at({{ each('change in changes', where='change.field = caret_id_type') }}, 1) as id_change,
         coalesce({{ each('change in changes', 'change.field') }}, {{ list_of() }}) as changed_fields,
         {{ each('entry in fields', where='not array_contains(changed_fields, entry.field)') }} as kept_entries,
+        -- A sheet's date or error that comes back as text, under any name, is still one.
+        {{ each('entry in fields', where="entry.value_type in ('cell_time', 'cell_error')") }} as cells,
+        {% set value_type -%}
+            coalesce(try_element_at({{ each('cell in cells', 'cell.value_type', where=(
+                "change.value_type = 'string' and upper(cell.value) = upper(try_element_at(change.texts, place))"
+            )) }}, 1), change.value_type)
+        {%- endset -%}
         -- As many values as there were stay in their linked rows.
         flatten({{ each(
             'change in changes', where='change.field is distinct from caret_id_type',
             result=each('place in ' ~ positions_in('change.texts'), field_entry(
-                'change.name', 'try_element_at(change.texts, place)', 'change.value_type',
+                'change.name', 'try_element_at(change.texts, place)', value_type,
                 'case when cardinality(change.texts) = cardinality(change.old_places) '
                 ~ 'then try_element_at(change.old_places, place) end'
             ))

@@ -41,7 +41,9 @@ plain_numbers as (
         *,
         case
             -- A JSON number with a decimal point or an exponent is exact only below 2^53.
-            when is_read_as_id and value_type = 'float' and abs(try_cast(value as double)) >= 9007199254740992 then true
+            when
+                is_read_as_id and value_type = 'float' and abs(try_cast(value as double)) >= 9007199254740992
+                and {{ regex_finds('shown_value', '[.eE]') }} then true
             when is_read_as_id then {{ has_lost_digits('value') }}
         end as has_lost_digits,
         case

@@ -6,6 +6,7 @@ with lines as (
         content_key,
         part_id,
         feed,
+        file_format,
         line_length,
         excess,
         line,
@@ -64,6 +65,7 @@ select
         else {{ fields }}
     end as fields,
     case
+        when not lines.is_object and lines.file_format = 'json' then 'This item of the array is not an object.'
         when not lines.is_object
             then concat(
                 'The line is not one whole JSON object. Save one to a line, with no array around them. ',
