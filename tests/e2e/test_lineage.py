@@ -49,6 +49,7 @@ def test_a_column_is_followed_to_the_landed_line_and_the_seeds(shop):
     assert names(lineage(shop, "Main.Import_Files.URI")["steps"]) == [
         "import_files.uri",
         "int_files.uri",
+        "int_checked_files.uri",
         "int_file_versions.uri",
         "stg_files.uri",
         "raw.files.uri",
