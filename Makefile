@@ -35,7 +35,7 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 	FIRSTPARTY_WAREHOUSE=:memory: $(BIN)/sqlfluff lint models tests/dbt/*.sql
 
-# About 40 minutes. For a part of it: make bench BENCH="csv orders"
+# About 50 minutes. For a part of it: make bench BENCH="csv orders"
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/run.py $(BENCH)
 
