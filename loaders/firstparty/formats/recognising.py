@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 
 from firstparty.errors import FileError
-from firstparty.formats.archives import WORKBOOK_MEMBERS
+from firstparty.formats.archives import is_workbook
 from firstparty.formats.unpacking import compression_of
 
 HEAD_BYTES = 1 << 16
@@ -86,7 +86,6 @@ def _as_text(head: bytes) -> str:
 
 def _is_zipped_workbook(path: Path) -> bool:
     try:
-        with zipfile.ZipFile(path) as archive:
-            return bool(WORKBOOK_MEMBERS.intersection(archive.namelist()))
+        return is_workbook(path)
     except zipfile.BadZipFile:  # It is cut short, and has lost its list of members.
         return bool(re.search(rb"\[Content_Types\]\.xml|xl/worksheets/|opendocument\.spreadsheet", _head(path)))
