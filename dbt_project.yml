@@ -47,6 +47,9 @@ models:
         +schema: explanations
         +enabled: *on_duckdb
         +materialized: view
+      pruning:
+        +enabled: *on_duckdb
+        +materialized: view
       dry_run:
         +schema: dry_run
         +enabled: "{{ target.name == 'dry_run' }}"

@@ -1,7 +1,6 @@
 """What the scenarios share: a scratch folder, the baseline, and the figures so far."""
 
 import shutil
-import statistics
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 import click
 import data
 from agreement import digest
-from measuring import Cost, Project, measure
+from measuring import Cost, Project, measure, median_of
 
 PEERS = {
     "baseline": ("fused.py", "fused.duckdb"),
@@ -31,7 +30,8 @@ class Figure:
         ratio = "" if self.ratio is None else f"{self.ratio:.3g} {self.unit}"
         verdict = f"{'misses' if self.is_missed else 'meets'} {self.target:g}" if self.target else ""
         sizes = [f"{size / 1e9:.2f} GB" if size else "" for size in (self.cost.peak_bytes, self.cost.stored_bytes)]
-        return line(self.work, f"{self.cost.seconds:.{1 if self.cost.seconds > 1 else 3}f} s", ratio, verdict, *sizes)
+        time = f"{self.cost.seconds:.{1 if self.cost.seconds > 1 else 3}f} s" if self.cost.seconds else ""
+        return line(self.work, time, ratio, verdict, *sizes)
 
     @property
     def is_missed(self) -> bool:
@@ -71,9 +71,9 @@ class Bench:
         if millions not in self.baselines:
             file = self.folder / "baseline.txt"
             data.users(file, millions * self.million)
-            costs = [self.peer("baseline", file)[0] for _ in range(3)]
-            self.baselines[millions] = statistics.median(cost.seconds for cost in costs)
-            self.record(f"{millions}M users: fused baseline", sorted(costs, key=lambda cost: cost.seconds)[1], millions)
+            cost = median_of([self.peer("baseline", file)[0] for _ in range(3)])
+            self.baselines[millions] = cost.seconds
+            self.record(f"{millions}M users: fused baseline", cost, millions)
         return self.baselines[millions]
 
     def record(self, work: str, cost: Cost, millions: int, target: float | None = None) -> None:
@@ -82,6 +82,6 @@ class Bench:
     def add(self, figure: Figure) -> None:
         self.figures.append(figure)
         click.echo(figure)
-        if figure.cost.slowest and figure.target:
+        if figure.cost.slowest:
             slowest, rest = figure.cost.slowest[:6], figure.cost.seconds - sum(s for _, s in figure.cost.slowest[:6])
             click.secho(f"    {', '.join(f'{name} {s:.1f}' for name, s in slowest)}, the rest {rest:.1f}", dim=True)

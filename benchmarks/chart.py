@@ -1,4 +1,4 @@
-"""Draws the figures that are measured in B: a bar for each time, and a mark for each target."""
+"""Draws the figures that are measured in B as bars."""
 
 from pathlib import Path
 
@@ -20,12 +20,8 @@ def draw(figures: list[Figure], path: Path) -> None:
         [figure.ratio or 0 for figure in shown],
         color=[THEIRS if figure in peers else OURS for figure in shown],
     )
-    for place, figure in enumerate(shown):
-        end = max(bars[place].get_width(), figure.target or 0)
-        axes.annotate(f"{figure.cost.seconds:.1f} s", (end, place), (6, 0), textcoords="offset points", va="center")
-    targets = {place: figure.target for place, figure in enumerate(shown) if figure.target}
-    marks = axes.scatter(list(targets.values()), list(targets), marker="|", s=260, color="#d1495b", linewidths=2)
-    axes.legend([Patch(color=OURS), Patch(color=THEIRS), marks], ["firstparty", "peer", "target"], frameon=False)
+    axes.bar_label(bars, [f"{figure.cost.seconds:.1f} s" for figure in shown], padding=6)
+    axes.legend([Patch(color=OURS), Patch(color=THEIRS)], ["firstparty", "peer"], frameon=False)
     axes.set_xlabel("Time, in multiples of the fused baseline's. Shorter is better.")
     axes.invert_yaxis()
     axes.margins(x=0.12, y=0.01)

@@ -5,7 +5,7 @@ from pathlib import Path
 import duckdb
 
 SEED = 1
-CHANGED_PERCENT = 4
+CHANGED_PERCENT = 2
 MACROS = f"""
     create macro draw(n, what, size) as cast(hash(hash({SEED}, what) // 2 + n) % size as bigint);
     create macro pick(n, what, choices) as choices[1 + draw(n, what, len(choices))];

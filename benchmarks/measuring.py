@@ -25,6 +25,10 @@ class Cost:
     slowest: tuple[tuple[str, float], ...] = ()  # dbt's nodes, with their seconds
 
 
+def median_of(costs: list[Cost]) -> Cost:
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]
+
+
 def measure(folder: Path, program: str, *arguments: str | Path, **variables: str) -> Cost:
     """Wall time of the whole process, and the peak resident memory of it or its largest child."""
     command = [str(Path(sys.executable).with_name(program)), *map(str, arguments)]
@@ -61,9 +65,10 @@ class Project:
         return self.folder / feed / f"2026-01-{day + 1:02}" / name
 
     def run(self, *options: str, **variables: str) -> Cost:
+        written = self.folder / ("target/dry_run" if "--dry-run" in options else "target") / "run_results.json"
+        written.unlink(missing_ok=True)
         cost = measure(self.folder, "firstparty", "run", *options, **variables)
-        target = self.folder / ("target/dry_run" if "--dry-run" in options else "target")
-        results = json.loads((target / "run_results.json").read_text())["results"]
+        results = json.loads(written.read_text())["results"] if written.exists() else []
         nodes = sorted(((node["execution_time"], node["unique_id"].split(".")[2]) for node in results), reverse=True)
         slowest = tuple((name, seconds) for seconds, name in nodes)
         return replace(cost, stored_bytes=self.warehouse.stat().st_size, slowest=slowest)

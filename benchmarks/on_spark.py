@@ -31,7 +31,7 @@ def main(users: int, master: str) -> None:
         for work, count in {"No files": 0, "First load": users}.items():
             if count:
                 data.users(project.file("users"), count)
-            local = project.run()
+            local = project.run("--force")
             spark = measure(project.folder, "firstparty", "run", "--target", "spark", **variables)
             stored_bytes = sum(path.stat().st_size for path in lake.rglob("*.parquet"))
             with duckdb.connect(project.warehouse, read_only=True) as one, reading.connect(Lake(str(lake))) as other:

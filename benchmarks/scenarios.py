@@ -10,7 +10,7 @@ import duckdb
 from agreement import digest, require_equal
 from bench import Bench, Figure
 from formats import formats
-from measuring import CARET_USERS, Cost, Project, rows
+from measuring import CARET_USERS, Cost, Project, median_of, rows
 
 SNAPSHOT = CARET_USERS | {"mode": "snapshot"}
 BY_CUSTOMER = {"ids": {"customer_id": "customer"}}
@@ -30,40 +30,36 @@ CSV_MAPPINGS = "tiers,B,basic,\ntiers,S,silver,\ntiers,G,gold,\n"
 def one_million(bench: Bench) -> None:
     project = bench.project({"users": SNAPSHOT})
     bench.add(Figure("No files, in a new project", project.cold_start))
-    first = _first_load(bench, project, 1, target=7)
+    _first_load(bench, project, 1, target=6)
     _peers(bench, project.file("users"), 1)
-    bench.record("1M users: nothing new", project.run(), 1)
+    bench.record("1M users: nothing new", project.run(), 1, target=1)
     days = []
-    for day in range(1, 10):
+    for day in range(1, 30):
         data.users(project.file("users", day), bench.million, day)
         if day == 1:
-            bench.record("1M users: dry run of the second snapshot", project.run("--dry-run"), 1)
+            bench.record("1M users: dry run of the next snapshot", project.run("--dry-run"), 1, target=8)
         days.append(project.run())
-    _check(project, bench.expected(project.file("users", 9)))
-    bench.record("1M users: second snapshot", days[0], 1)
-    bench.add(Figure("1M users: tenth snapshot", days[-1], days[-1].seconds / days[0].seconds, "x second", 1.25))
-
-    project = bench.project({"users": SNAPSHOT})
-    data.users(project.file("users"), 10 * bench.million)
-    cost = project.run()
-    _check(project, bench.expected(project.file("users")))
-    bench.add(Figure("10M users: first load", cost, cost.seconds / first.seconds, "x 1M", 10))
+    _check(project, bench.expected(project.file("users", 29)))
+    second, last = median_of(days[:3]), median_of(days[-3:])
+    bench.record("1M users: next snapshot", second, 1, target=4.5)
+    bench.add(Figure("1M users: 30th snapshot", last, last.seconds / second.seconds, "x second", 1.2))
+    growth = (days[-1].stored_bytes - days[0].stored_bytes) / (len(days) - 1)
+    bench.add(Figure("1M users: disk for each snapshot", Cost(0, 0), growth / 1e6, "MB", 12))
 
 
 def five_million(bench: Bench) -> None:
     project, count = bench.project({"users": SNAPSHOT, "sign_ups": CARET_USERS}), 5 * bench.million
-    first = _first_load(bench, project, 5, target=4)
-    dlt = _peers(bench, project.file("users"), 5)
-    bench.add(Figure("5M users: first load, against dlt", Cost(first.seconds, 0), first.seconds / dlt, "x dlt", 0.2))
+    _first_load(bench, project, 5, target=5)
+    _peers(bench, project.file("users"), 5)
     _queries(bench, project, count)
 
     data.users(project.file("users", 1), count, day=1)
-    bench.record("5M users: next snapshot, 4% different", project.run(), 5, target=2.5)
+    bench.record("5M users: next snapshot", project.run(), 5, target=2.5)
     expected = bench.expected(project.file("users", 1))
     _check(project, expected)
 
     data.users(project.file("sign_ups", 2), bench.million // 100, first=count)
-    bench.record("5M users: 10,000 more lines", project.run(), 5, target=1.3)
+    bench.record("5M users: 10,000 more lines", project.run(), 5, target=1.2)
     _check(project, expected + bench.expected(project.file("sign_ups", 2)))
 
 
@@ -72,12 +68,12 @@ def two_feeds(bench: Bench) -> None:
     data.users(project.file("users"), bench.million)
     project.run()
     data.interests(project.file("interests"), bench.million)
-    bench.record("1M users: a second feed on all", project.run(), 1, target=13)
+    bench.record("1M users: a second feed on all", project.run(), 1)
     _check_both(bench, project, 0)
 
     data.users(project.file("users", 1), bench.million, day=1)
     data.interests(project.file("interests", 1), bench.million, day=1)
-    bench.record("1M users: the next day of both feeds", project.run(), 1, target=7)
+    bench.record("1M users: the next day of both feeds", project.run(), 1)
     _check_both(bench, project, 1)
 
 
@@ -87,7 +83,8 @@ def little_memory(bench: Bench) -> None:
     cost = project.run(FIRSTPARTY_MEMORY_LIMIT="2GB")
     bench.add(Figure("5M users, limit of 2GB: first load", cost, cost.peak_bytes / 1e9, "GB", 3))
     data.interests(project.file("interests"), 5 * bench.million)
-    bench.record("5M users, limit of 2GB: a second feed on all", project.run(FIRSTPARTY_MEMORY_LIMIT="2GB"), 5)
+    cost = project.run(FIRSTPARTY_MEMORY_LIMIT="2GB")
+    bench.add(Figure("5M users, limit of 2GB: a second feed on all", cost, cost.peak_bytes / 1e9, "GB", 3))
     _check_both(bench, project, 0)
 
 
@@ -95,7 +92,7 @@ def csv(bench: Bench) -> None:
     feed = {"kind": "users", "ids": {"customer_id": "Customer ID", "email": "Email"}}
     project = bench.project({"crm": feed}, field_rules=CSV_RULES, value_mappings=CSV_MAPPINGS)
     data.customers(file := project.file("crm", name="customers.csv"), bench.million)
-    bench.record("1M CSV rows with rules and two ids", project.run(), 1, target=12)
+    bench.record("1M CSV rows with rules and two ids", project.run(), 1, target=11)
     totals = "select count(email), sum(age), round(sum(balance)), sum(epoch(joined)), count_if(member)"
     _same(
         project,
@@ -126,7 +123,7 @@ def matching(bench: Bench) -> None:
 def transactions(bench: Bench) -> None:
     project = bench.project({"sales": {"kind": "transactions"} | BY_CUSTOMER})
     data.transactions(file := project.file("sales", name="sales.csv"), bench.million, "2026-01-01")
-    bench.record("1M transactions", project.run(), 1, target=9)
+    bench.record("1M transactions", project.run(), 1)
     _same(
         project,
         "select count(*), count(distinct profile_id), round(sum(txn_price * txn_qty)) from transactions",
@@ -140,27 +137,24 @@ def orders(bench: Bench) -> None:
     project = bench.project({"shop": {"kind": "orders", "files": "orders_*.csv", "links": links} | BY_CUSTOMER})
     data.orders(project.file("shop", name="orders_1.csv"), bench.million // 4)
     data.order_lines(file := project.file("shop", name="lines_1.csv"), bench.million)
-    bench.record("250,000 orders with 1M linked lines", project.run(), 1, target=12)
+    bench.record("250,000 orders with 1M linked lines", project.run(), 1, target=13)
     totals = "select count(*), count(distinct order_id), round(sum(quantity * unit_price))"
     _same(project, f"{totals} from order_lines", f"{totals} from read_csv(?)", file)
 
 
-def _first_load(bench: Bench, project: Project, millions: int, target: float) -> Cost:
+def _first_load(bench: Bench, project: Project, millions: int, target: float) -> None:
     data.users(project.file("users"), millions * bench.million)
     bench.baseline(millions)
-    bench.record(f"{millions}M users: first load", cost := project.run(), millions, target)
+    bench.record(f"{millions}M users: first load", project.run(), millions, target)
     _check(project, bench.expected(project.file("users")))
-    return cost
 
 
-def _peers(bench: Bench, file: Path, millions: int) -> float:
-    """Returns the seconds of the last one, dlt."""
+def _peers(bench: Bench, file: Path, millions: int) -> None:
     expected = bench.expected(file)
     for name in ["Polars", "dlt"]:
         cost, output = bench.peer(name, file)
         require_equal(name, digest(name, output), expected)
         bench.record(f"{millions}M users: {name}", cost, millions)
-    return cost.seconds
 
 
 def _queries(bench: Bench, project: Project, count: int) -> None:

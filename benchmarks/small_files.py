@@ -70,7 +70,7 @@ def main(file_count: int) -> None:
         )
         s3.create_bucket(Bucket="drop")
         measure(folder, "firstparty", "run")  # so that dbt has parsed the project
-        fixed = measure(folder, "firstparty", "run").seconds
+        fixed = measure(folder, "firstparty", "run", "--force").seconds
         data.users(folder / "users.txt", file_count * LINES_PER_FILE)
         with (folder / "users.txt").open("rb") as lines:
             for number in range(file_count):
@@ -81,7 +81,7 @@ def main(file_count: int) -> None:
         require_equal("profiles", profiles, [(file_count * LINES_PER_FILE,)])
         click.echo(f"{file_count:,} files of {LINES_PER_FILE} lines, {os.cpu_count()} cores")
         click.echo(f"boto3 loop                 {plain:5.1f} s")
-        click.echo(f"firstparty run, no files   {fixed:5.1f} s")
+        click.echo(f"a build without files      {fixed:5.1f} s")
         click.echo(f"firstparty run, all files  {whole:5.1f} s")
         click.echo(f"firstparty run, none new   {measure(folder, 'firstparty', 'run').seconds:5.1f} s")
         click.echo(f"The files cost {(whole - fixed) / plain:.2f} times the loop.")

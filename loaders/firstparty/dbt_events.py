@@ -52,21 +52,26 @@ def exit_for_attention() -> None:
     add_callback_to_manager(on_event)
 
 
-def follow(
-    connection: DuckDBPyConnection, is_dry: bool, is_whole: Callable[[], bool], at_end: Callable[[], None]
-) -> None:
+def follow(follower: "Follower") -> None:
     _cancelled.clear()
-    add_callback_to_manager(Follower(connection, is_dry, is_whole, at_end).on_event)
+    add_callback_to_manager(follower.on_event)
 
 
 class Follower:
     def __init__(
-        self, connection: DuckDBPyConnection, is_dry: bool, is_whole: Callable[[], bool], at_end: Callable[[], None]
+        self,
+        connection: DuckDBPyConnection,
+        is_dry: bool,
+        is_whole: Callable[[], bool],
+        with_summary: Callable[[dict[str, Any]], None],
+        at_end: Callable[[], None],
     ) -> None:
-        self.connection, self.is_dry, self.is_whole, self.at_end = connection, is_dry, is_whole, at_end
+        self.connection, self.is_dry, self.is_whole = connection, is_dry, is_whole
+        self.with_summary, self.at_end = with_summary, at_end
         self.invocation_id = get_invocation_id()
         self.earlier_states = file_states(connection)
         self.statuses: dict[str, str] = {}  # by node
+        self.questions: dict[str, list[str]] = {}  # by node, the SQL that it ran while it was compiled
         self.earlier_handlers: dict[int, Any] = {}
 
     def on_event(self, event: Any) -> None:
@@ -75,6 +80,8 @@ class Follower:
             self.earlier_handlers = {one: signal.signal(one, self._cancel) for one in (signal.SIGINT, signal.SIGTERM)}
         if event.info.name == "NodeFinished" and is_writing():  # A node that is only compiled succeeds too.
             self.statuses[event.data.node_info.node_name] = event.data.node_info.node_status
+        elif event.info.name == "SQLQuery" and event.data.node_info.node_status == "compiling":
+            self.questions.setdefault(event.data.node_info.unique_id, []).append(event.data.sql)
         elif event.info.name == "CommandCompleted":
             try:
                 self._sum_up()
@@ -120,6 +127,7 @@ class Follower:
             summary = read_summary(connection, self.earlier_states, failed_tests, self.is_dry, command)
             if self.is_dry:
                 summary |= _report(connection, summary)
+            self.with_summary(summary)
             if Request.from_environment():
                 print(to_json({"info": {"name": SUMMARY_EVENT}, "data": summary}), flush=True)
             elif self.is_dry:

@@ -1,10 +1,16 @@
-"""dbt, as the `firstparty` commands start it: deaf to the variables that would change what it builds."""
+"""dbt, as the `firstparty` commands start it: only if need be, and deaf to the variables that change what it builds."""
 
 import atexit
 import gc
 import os
 import sys
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NoReturn
+
+from firstparty.building.standing import circumstances
+from firstparty.dbt_prelude import landed_ahead
 
 # These say only where and how dbt writes its own files, and whether it reports its use.
 HEEDED = {
@@ -24,28 +30,48 @@ def main() -> None:
     # dbt makes millions of objects that live until it ends. Looking for garbage among them takes a tenth of its time.
     gc.set_threshold(2_000_000)
     atexit.register(gc.freeze)
+    if sys.argv[1] == "build":
+        _build(sys.argv[1:])
+    else:
+        _deaf_cli()()
+
+
+def _deaf_cli() -> Any:
     from dbt.cli.main import cli
 
     for option in [*cli.params, *cli.commands["build"].params, *cli.commands["compile"].params]:
         if option.envvar and option.name not in HEEDED:
             for name in [option.envvar] if isinstance(option.envvar, str) else option.envvar:
                 os.environ.pop(name, None)
-    if sys.argv[1] == "build":
-        _build()
-    else:
-        cli()
+    return cli
 
 
-def _build() -> None:
+def _build(arguments: list[str]) -> None:
+    if dict(pairwise(arguments))["--target"] != "local":
+        _invoke(arguments)
+    present = circumstances(Path.cwd())
+    with landed_ahead(Path.cwd(), present) as ahead:
+        with ThreadPoolExecutor() as pool:  # DuckDB plans while Python imports.
+            exclusions = pool.submit(ahead.exclusions if ahead else list[str])
+            from firstparty.dbt_plugin import Plugin
+
+            _deaf_cli()
+        Plugin.ahead, Plugin.circumstances = ahead, present
+        _invoke([*arguments, *exclusions.result()])
+
+
+def _invoke(arguments: list[str]) -> NoReturn:
     """Prints the events as JSON. `--log-format json` would first spell out the debug ones too, which takes seconds."""
     from dbt.cli.main import dbtRunner
     from dbt_common.events.functions import env_scrubber, msg_to_json
+
+    _deaf_cli()
 
     def tell(event: Any) -> None:
         if event.info.level != "debug":
             print(env_scrubber(msg_to_json(event)) + "\n", end="", flush=True)  # in one piece, since threads share it
 
-    done = dbtRunner(callbacks=[tell]).invoke([*sys.argv[1:], "--log-level", "none"])
+    done = dbtRunner(callbacks=[tell]).invoke([*arguments, "--log-level", "none"])
     if isinstance(done.exception, SystemExit):
         raise done.exception
     if done.exception:

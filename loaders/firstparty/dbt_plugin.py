@@ -2,8 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +17,16 @@ from duckdb import DuckDBPyConnection
 
 from firstparty import dbt_events
 from firstparty.building import call
+from firstparty.building.ahead import Ahead
+from firstparty.building.foresight import Foresight
 from firstparty.building.guard import Guard
+from firstparty.building.leaving_out import leave_to_retry
+from firstparty.building.standing import Standing, Step, circumstances, read_profile, state_of
 from firstparty.config.project import Project, load_project
 from firstparty.errors import CallError, ConfigError, OutdatedError, WarehouseError
 from firstparty.file_modes import as_private_as
 from firstparty.landing import raw
-from firstparty.landing.run import land
+from firstparty.landing.run import STOPPED, land
 from firstparty.request import Request
 from firstparty.sources.kept import Keeping
 from firstparty.terminal import printable
@@ -33,6 +36,9 @@ from firstparty.warehouse import dev_copy, opening, raw_format, scratch
 class Plugin(BasePlugin):
     is_dev = False  # for the landing model, which has no way to the plugin itself
     keeping: Keeping | None = None  # likewise
+    # These two are from dbt_main, and so None under plain dbt.
+    ahead: Ahead | None = None
+    circumstances: str | None = None  # as they were before dbt read the project
 
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         self.dry_run_of, self.dev_copy_of = plugin_config.get("dry_run_of"), plugin_config.get("dev_copy_of")
@@ -72,9 +78,11 @@ class Plugin(BasePlugin):
                 _project(conn).feeds_for(_request())
                 if self.dry_run_of:
                     scratch.keep_earlier_results(conn)
-        dbt_events.follow(
-            conn, bool(self.dry_run_of), lambda: bool(self.guard and self.guard.is_whole), at_end=self.held.close
-        )
+            if self.ahead:
+                self.held.enter_context(self.ahead).hand_over(get_invocation_id())
+        is_dry = bool(self.dry_run_of)
+        self.follower = dbt_events.Follower(conn, is_dry, self._is_whole, self._leave_standing, self.held.close)
+        dbt_events.follow(self.follower)
 
     def store(self, target_config: Any) -> None:
         """The macro `tell_plugin` calls this."""
@@ -83,12 +91,41 @@ class Plugin(BasePlugin):
             if step == "start":
                 selected = call.selected_nodes(subject) if call.is_writing() else []
                 folder = Path(get_flags().PROJECT_DIR)
-                self.guard = Guard(self._cursor(), subject, selected, call.is_full_refresh(), folder)
+                self.guard = Guard(self._cursor(), subject, selected, call.is_full_refresh(), folder, self._kept())
+                if self.ahead:
+                    self.ahead.refuse_edit()
                 self.guard.start(call.whole_command(), _say)
             elif step == "finish" and self.guard:
                 self.guard.finish(subject, _say)
+                if self.guard.kept_behind and get_flags().WRITE_JSON:  # dbt has yet to write its results.
+                    self.held.callback(leave_to_retry, self.guard.kept_behind, _target_folder())
             elif step == "store" and not self.guard:
                 raise ConfigError(["dbt_project.yml: `on-run-start` must call {{ start_run() }}"])
+
+    def _kept(self) -> dict[str, Step]:
+        return self.ahead.kept if self.ahead else {}
+
+    def _is_whole(self) -> bool:
+        return bool(self.guard and self.guard.is_whole)
+
+    def _leave_standing(self, summary: dict[str, Any]) -> None:
+        """Only if the next run can open the warehouse as dbt has, and would have no erasure to go on with."""
+        folder, creds = Path(get_flags().PROJECT_DIR), self.creds
+        if not (creds and self.guard and self.guard.is_whole and self.circumstances) or creds.attach:
+            return
+        profile = creds.config_options or {}, creds.settings or {}
+        if profile != read_profile(folder) or self.circumstances != circumstances(folder):
+            return
+        with suppress(OSError, duckdb.Error), self.connection.cursor() as connection:
+            guard = self.guard
+            foresight = Foresight(guard.plan.graph, guard.code, guard.results, self.follower.questions, self._kept())
+            # A run lands ahead only in a project that has passed this check.
+            is_foreseeable = self.ahead or foresight.sees_all(connection, folder)
+            if is_foreseeable and not raw.has_erased(connection, summary["run_id"]):
+                timely = None if summary["failed_tests"] else foresight.timely_tables()
+                connection.execute("checkpoint")
+                state = state_of(opening.file_of(connection))
+                Standing(self.circumstances, state, summary["run_id"], timely, foresight.steps()).write(folder)
 
     def _cursor(self) -> DuckDBPyConnection:
         """With the profile's settings, as dbt's own have them."""
@@ -118,16 +155,22 @@ class Plugin(BasePlugin):
 
 def land_new_files(session: DuckDBPyConnection) -> pa.Table:
     """Returns the run, as a table of one row."""
-    request = _request()
+    if not Plugin.ahead:
+        return raw.as_landing(_land(session), _request().command)
+    for text in Plugin.ahead.said:  # for dbt's log; `firstparty` has shown them
+        AdapterLogger("landing").info(printable(text))
+    return raw.as_landing(Plugin.ahead.run, _request().command)
+
+
+def _land(session: DuckDBPyConnection) -> raw.Run:
     # dbt holds a transaction open on the session; a cursor of it can commit file by file.
     with session.cursor() as connection:
         try:
-            run = land(connection, _project(connection), request, get_invocation_id(), _say, Plugin.keeping)
+            return land(connection, _project(connection), _request(), get_invocation_id(), _say, Plugin.keeping)
         except (CallError, ConfigError, OSError, duckdb.Error, dbt_events.CancelledError) as error:
             dbt_events.end_early(connection, get_invocation_id())
             sys.tracebacklimit = 0  # dbt prints a model's traceback, and these errors are not the code's
-            raise DbtRuntimeError(f"Landing stopped. The next run goes on from here. {error}") from None
-    return pa.Table.from_pylist([asdict(run) | {"command": request.command}])
+            raise DbtRuntimeError(f"{STOPPED} {error}") from None
 
 
 def _say(text: str) -> None:
@@ -145,6 +188,9 @@ def _request() -> Request:
 
 def _dbt_files() -> list[Path]:
     """Those that may quote a value, and that dbt may have begun before it loads the plugin."""
-    flags = get_flags()
-    target = Path(flags.PROJECT_DIR, getattr(flags, "TARGET_PATH", None) or "target")
-    return [*Path(flags.LOG_PATH).glob("dbt.log*"), target / "manifest.json", target / "run_results.json"]
+    target = _target_folder()
+    return [*Path(get_flags().LOG_PATH).glob("dbt.log*"), target / "manifest.json", target / "run_results.json"]
+
+
+def _target_folder() -> Path:
+    return Path(get_flags().PROJECT_DIR, getattr(get_flags(), "TARGET_PATH", None) or "target")

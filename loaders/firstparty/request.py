@@ -11,7 +11,7 @@ VARIABLE = "FIRSTPARTY_REQUEST"
 
 @dataclass(frozen=True)
 class Request:
-    command: str = "run"  # or check, approve, retract, reload, erase, rebuild
+    command: str = "run"  # or check, approve, retract, reload, erase, prune, rebuild
     feeds: list[str] = field(default_factory=list)  # `run` takes any number, and none for all; the others take one
     is_dry: bool = False
     all_files: bool = False
@@ -23,6 +23,7 @@ class Request:
     id_type: str = ""  # for erase, with id_value
     id_value: str = ""
     takes_all: bool = False  # every profile in whose lines that id stands
+    is_forced: bool = False  # to build every model, whatever has changed
 
     @classmethod
     def from_environment(cls) -> Self | None:

@@ -26,7 +26,11 @@
             || case when cardinality({{ key_fields }}) = 1 then '' else array_join({{ other_values }}, '') end
         {%- endcall -%}
     {%- endset -%}
+    {%- set only_value = item_at(fields, 1) ~ '.value' -%}
     case
+        {#- Most keys are one value. #}
+        when cardinality({{ key_fields }}) = 1 and cardinality({{ fields }}) = 1
+            then {{ list_of('case when not ' ~ has_lost_digits(only_value) ~ ' then ' ~ only_value ~ ' end') }}
         when {{ list_has_all(filled_fields, key_fields) }} then {{ list_distinct(keys) }}
         else {{ list_of('null') }}
     end

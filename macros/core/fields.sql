@@ -7,8 +7,10 @@
     in the name: `lines.product.name` with [2, 1] is of the first product of the second line. It is 0 for a plain
     nested object, and the list is null for a field that is in no row.
 #}
-{% macro field_entry(name, value, value_type="'string'", places=none) -%}
-    {{ struct_of(field=lower(name), value=value, value_type=value_type, name=name, places=places or no_places()) }}
+{% macro field_entry(name, value, value_type="'string'", places=none, field=none) -%}
+    {{ struct_of(
+        field=field or lower(name), value=value, value_type=value_type, name=name, places=places or no_places()
+    ) }}
 {%- endmacro %}
 
 
@@ -24,7 +26,18 @@
 
 {# The number of the outermost row that a value is in, such as its order line. #}
 {% macro first_place(places) -%}
-    {{ item_at(each('place in ' ~ places, where='place > 0'), 1) }}
+    case
+        when {{ item_at(places, 1) }} > 0 then {{ item_at(places, 1) }}
+        when {{ places }} is not null then {{ item_at(each('place in ' ~ places, where='place > 0'), 1) }}
+    end
+{%- endmacro %}
+
+
+{# For each value, the number of the nested order line that it is in, or null. #}
+{% macro line_places_of(fields) -%}
+    {%- call each('entry in ' ~ fields) -%}
+        case when entry.field like 'lines.%' then {{ first_place('entry.places') }} end
+    {%- endcall -%}
 {%- endmacro %}
 
 
@@ -111,4 +124,11 @@
         struct_of(total='cast(0 as ' ~ type ~ ')', held='cast(0 as ' ~ type ~ ')'),
         struct_of(total=total, held='case when item.is_new then ' ~ total ~ ' else so_far.held end')
     ) }}).total
+{%- endmacro %}
+
+
+{# The id types that any feed has, the best first. #}
+{% macro id_types_in(feed_ids) -%}
+    {%- set rows = rows_of(feed_ids, 'select distinct id_type, id_rank from ' ~ feed_ids ~ ' order by id_rank') -%}
+    {{ return(rows | map(attribute='id_type') | list) }}
 {%- endmacro %}

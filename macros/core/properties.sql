@@ -14,11 +14,11 @@
 
 {# Whether a record holds all lines of its order, from a link or a JSON array called `lines`, which may be empty. #}
 {% macro has_nested_lines(fields) -%}
-    {%- set places = each('entry in ' ~ fields, first_place('entry.places') ~ ' > 0', where="entry.field like 'lines.%'") -%}
-    (
-        array_contains({{ places }}, true) is true
-        or ({{ has_field(fields, "'lines'") }} and not {{ has_line_values(fields) }})
-    )
+    case
+        when array_contains({{ each('place in ' ~ line_places_of(fields), 'place > 0') }}, true) then true
+        when {{ has_field(fields, "'lines'") }} then not {{ has_line_values(fields) }}
+        else false
+    end
 {%- endmacro %}
 
 
@@ -27,7 +27,8 @@
     `lines.product.name` at the places [2, 1] is [lines, 0000000002, product, 0000000001, name].
 #}
 {% macro json_path(name, places) -%}
-    {%- set escaped = regex_remove(json_scalar(name, "'string'"), '^"|"$') -%}
+    {%- set quoted = json_scalar(name, "'string'") -%}
+    {%- set escaped = 'substr(' ~ quoted ~ ', 2, length(' ~ quoted ~ ') - 2)' -%}
     {%- set pieces = string_split(escaped, "'.'") -%}
     {%- set steps -%}
         {%- call each('depth in ' ~ positions_in(pieces)) -%}

@@ -1,10 +1,10 @@
 {#
-    Four models store the costly work under keys of all that went into it. The plugin decides when a key changes, and
+    Some models store the costly work under keys of all that went into it. The plugin decides when a key changes, and
     that a stored model runs only on current inputs: see docs/developing.md. These macros do the rest.
 #}
 
 
-{# What stands for the SQL, seeds and vars behind the work `lines` or `folds`. #}
+{# What stands for the SQL, seeds and vars behind a work, such as `lines` or `folds`. #}
 {% macro work_key(work) -%}
     {%- if can_change_rows() -%}
         (select work_keys.key from {{ source('builds', 'work_keys') }} as work_keys where work_keys.work = '{{ work }}')
@@ -31,10 +31,28 @@
 {%- endmacro %}
 
 
-{# The parts that have been read under their feed's present fingerprint. A reloaded file has new parts. #}
+{# Whether a stored row is of its feed's present fingerprint. #}
+{% macro is_read_under(fingerprints) -%}
+    feed_fingerprint in (select feed_fingerprint from {{ fingerprints }})
+{%- endmacro %}
+
+
+{# The parts that have been read so. A reloaded file has new parts. #}
 {% macro finished_parts(fingerprints) -%}
-    {%- set is_current = 'feed_fingerprint in (select feed_fingerprint from ' ~ fingerprints ~ ')' -%}
-    {{ stored_keys('int_part_summaries', 'part_id', 'bigint', is_current ~ ' and part_id in (select part_id from raw.parts)') }}
+    {%- set is_current = is_read_under(fingerprints) ~ ' and part_id in (select part_id from raw.parts)' -%}
+    {{ stored_keys('int_part_summaries', 'part_id', 'bigint', is_current) }}
+{%- endmacro %}
+
+
+{# The texts likewise. #}
+{% macro finished_texts(fingerprints) -%}
+    {{ stored_keys('int_stored_records', 'text_id', 'bigint', 'text_id is not null and ' ~ is_read_under(fingerprints)) }}
+{%- endmacro %}
+
+
+{# What tells a line's row in int_stored_records. #}
+{% macro stored_record_key(relation_name) -%}
+    coalesce(-{{ relation_name }}.text_id, {{ relation_name }}.record_id)
 {%- endmacro %}
 
 
@@ -46,16 +64,16 @@
 {%- endmacro %}
 
 
-{# Runs in the transaction that writes int_records, and makes room for the records that were read anew. #}
+{# Runs in the transaction that writes int_stored_records, and makes room for the records that were read anew. #}
 {% macro forget_replaced_records(fingerprints, assembled) -%}
-    {% set records, summaries = stored_table('int_records'), stored_table('int_part_summaries') %}
+    {% set records, summaries = stored_table('int_stored_records'), stored_table('int_part_summaries') %}
     {% if records and summaries %}
         {% set changed %}
             from {{ assembled }} as assembled inner join {{ records }} as stored using (record_id)
-            where assembled.content_key <> stored.content_key
+            where stored.text_id is null and assembled.content_key <> stored.content_key
         {% endset %}
         delete from {{ summaries }} where part_id not in ({{ finished_parts(fingerprints) }});
-        delete from {{ records }} where part_id not in (
+        delete from {{ records }} where text_id is null and part_id not in (
             select part_id from {{ summaries }}
             union all
             select part_id from raw.links
@@ -66,9 +84,32 @@
         delete from {{ summaries }} where part_id in (select assembled.part_id {{ changed }});
         delete from {{ records }} where record_id in (select record_id {{ changed }});
     {% elif records %}
-        delete from {{ records }};
+        delete from {{ records }} where text_id is null;
     {% elif summaries %}
         delete from {{ summaries }};
+    {% endif %}
+    {% if records %}
+        delete from {{ records }} where text_id is not null and not {{ is_read_under(fingerprints) }};
+        delete from {{ records }} as records
+        where text_id is not null and not exists (select 1 from raw.texts as texts where texts.text_id = records.text_id);
+    {% endif %}
+{%- endmacro %}
+
+
+{# Runs before a model stores work by delivery. What is left counts under the work's present key. #}
+{% macro forget_other_deliveries(key, wanted) -%}
+    {% if stored_table(this.identifier) %}
+        delete from {{ this }}
+        where work_key <> {{ work_key('deliveries') }} or {{ key }} not in (select {{ key }} from {{ wanted }});
+    {% endif %}
+{%- endmacro %}
+
+
+{# Runs in the transaction that writes int_profile_rows. #}
+{% macro forget_other_profiles(versions) -%}
+    {% if stored_table(this.identifier) %}
+        delete from {{ this }} as stored
+        where not exists (select 1 from {{ versions }} as versions where versions.row_key = stored.firstparty_row_key);
     {% endif %}
 {%- endmacro %}
 

@@ -1,4 +1,4 @@
-{# Runs after int_records. The steps before it have copies of the lines that `pii: reject` refused. #}
+{# Runs after int_stored_records. The steps before it have copies of the lines that `pii: reject` refused. #}
 {% macro forget_masked_lines() -%}
     {{ forget_copies_of(
         'select unnest(list_append(linked_ids, record_id)) from ' ~ this ~ ' where is_masked and not is_filtered'
@@ -17,7 +17,7 @@
             select schema_name, table_name, max(lower(column_name)) as key
             from duckdb_columns() semi join duckdb_tables() using (database_name, table_oid)
             where database_name = current_database() and schema_name in ('intermediate', 'rules', 'processors')
-                and table_name not in ('int_contents', 'int_records', 'int_erasures')
+                and table_name not in ('int_contents', 'int_stored_records', 'int_erasures')
                 and (lower(column_name) = 'record_id' or (column_name = 'content_key' and schema_name <> 'processors'))
             group by all
         ") %}

@@ -3,10 +3,25 @@
 {{ config(materialized='view') }}
 
 with problems as (
-    select records.part_id, records.line_number, records.is_masked, explode(contents.problems) as problem
+    select
+        records.part_id, records.line_number, records.text_id, records.is_masked, explode(contents.problems) as problem
     from {{ ref('int_records') }} as records
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
     where not records.is_accepted and not records.is_filtered
+),
+
+lines as (
+    select problems.*, texts.line
+    from problems
+    inner join {{ source('raw', 'texts') }} as texts on problems.text_id = texts.text_id
+
+    union all
+
+    select problems.*, lines.line
+    from problems
+    inner join {{ source('raw', 'lines') }} as lines
+        on problems.part_id = lines.part_id and problems.line_number = lines.line_number
+    where problems.text_id is null
 ),
 
 -- A linked file goes by its own name, and by the id of the first main file that it serves.
@@ -28,28 +43,26 @@ parts as (
 select
     texts.feed,
     parts.source_file,
-    problems.line_number,
-    problems.problem.reason,
-    problems.problem.field,
-    problems.problem.message,
+    lines.line_number,
+    lines.problem.reason,
+    lines.problem.field,
+    lines.problem.message,
     case
         -- Under `pii: reject`, a line that is rejected for another reason may hold personal data too.
         when
-            problems.is_masked
+            lines.is_masked
             and (
-                problems.problem.reason = 'pii'
+                lines.problem.reason = 'pii'
                 or {{ holds_email('lines.line') }}
                 or {{ regex_finds('lines.line', person_name_pattern()) }}
                 or {{ regex_finds('cast(texts.header as string)', person_name_pattern()) }}
             )
             then '(masked)'
-        when problems.problem.reason = 'line_too_long' then left(lines.line, 1000)
+        when lines.problem.reason = 'line_too_long' then left(lines.line, 1000)
         else lines.line
     end as line,
     texts.archive_member,
     parts.file_id
-from problems
-inner join parts on problems.part_id = parts.part_id
-inner join {{ ref('stg_parts') }} as texts on problems.part_id = texts.part_id
-inner join {{ source('raw', 'lines') }} as lines
-    on problems.part_id = lines.part_id and problems.line_number = lines.line_number
+from lines
+inner join parts on lines.part_id = parts.part_id
+inner join {{ ref('stg_parts') }} as texts on lines.part_id = texts.part_id

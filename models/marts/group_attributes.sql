@@ -2,7 +2,7 @@
 
 with group_ids as (
     select distinct user_key, try_element_at(ids, 1).id_value as group_id
-    from {{ ref('int_records') }} as records
+    from {{ ref('int_needed_records') }} as records
     inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
     where parts.kind = 'groups' and records.is_accepted
 ),

@@ -30,7 +30,7 @@ remembered_lines as (
     where lines.apply_order > coalesce(deletions.apply_order, 0)
 ),
 
--- Lines that say the same have the same meaning_key.
+-- Lines that say the same have the same meaning_key. is_repeat marks those of which that is known already.
 changed_lines as (
     select lines.*
     from exported_lines as lines
@@ -39,6 +39,7 @@ changed_lines as (
             lines.feed = previous.feed
             and lines.meaning_key = previous.meaning_key
             and lines.deliveries_ago + 1 = previous.deliveries_ago
+    where lines.is_repeat is not true
 ),
 
 -- Such a line is the user's whole view, so the last one replaces the others instead of merging with them.

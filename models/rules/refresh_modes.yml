@@ -41,6 +41,17 @@ unit_tests:
     expect:
       rows: [{apply_order: 1}, {apply_order: 3}, {apply_order: 4}]
 
+  - name: changes_leaves_out_a_line_that_is_known_to_repeat_the_previous_delivery
+    model: refresh_modes
+    given:
+      - *nothing_stale
+      - input: ref('int_imported_records')
+        rows:
+          - {<<: *changes, apply_order: 1, deliveries_ago: 0, meaning_key: *same, is_repeat: true}
+          - {<<: *changes, apply_order: 2, deliveries_ago: 0, meaning_key: *other, is_repeat: false}
+    expect:
+      rows: [{apply_order: 2}]
+
   - name: changes_takes_an_unchanged_line_again_after_its_users_deletion
     model: refresh_modes
     given:

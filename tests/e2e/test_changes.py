@@ -56,7 +56,7 @@ def after(tmp_path_factory):
     project.land()
     project.put("whole/2026-03-03/a.txt", "W1^day:1\nW2^day:3\n")
     # As if killed after the contents and records were stored, but before the files were marked as done.
-    project.command("dbt", "run", "--select", "+int_records")
+    project.command("dbt", "run", "--select", "+int_stored_records")
     after["half a build"] = note(project, project.build())
 
     shutil.rmtree(project.folder / "drop")

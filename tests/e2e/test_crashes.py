@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 
 LINE_COUNT, DISK_SIZE = 3000, 4_000_000
 # Models that keep work from one build to the next.
-KILL_AFTER = ["int_contents", "int_records", "int_folds"]
+KILL_AFTER = ["int_contents", "int_stored_records", "int_folds"]
 BUILD_WITHOUT_TESTS = ["dbt", "build", "--resource-type", "model", "--resource-type", "seed"]
 KILLED_WHILE_LANDING = """
 import os, signal

@@ -48,7 +48,7 @@ def shown(tmp_path_factory):
 
     model = project.folder / "models/marts/profiles.sql"
     written = model.read_text()
-    model.write_text(written + "where ids.customer_id <> 'B'\n")
+    model.write_text(written + "where customer_id <> 'B'\n")
     project.seed("field_rules", age, {"feed": "shop", "action": "keep", "source_field": "size", "cast_to": "integer"})
     shown.edits = dry(project, "dbt", "build", "--target", "dry_run", "--exclude", "test_type:unit", status=1)
     model.write_text(written)

@@ -5,6 +5,7 @@ Its twin is spared every detour, and is built once: it never gets a file that is
 version in the first place. Its files are never touched or moved.
 """
 
+import json
 import os
 import re
 import shutil
@@ -118,7 +119,9 @@ def approve_unseen(twin, file):
 def dabble(project, random):
     """Builds a part of the graph, under an edit that is then reverted. Returns dbt's exit status."""
     rule, old, new = random.choice(EDITS)
-    selection = random.choice([f"{rule}+", f"{rule}+", f"{rule}+3", "+int_records", "int_contents+", "+profiles"])
+    selection = random.choice(
+        [f"{rule}+", f"{rule}+", f"{rule}+3", "+int_stored_records", "int_contents+", "+profiles"]
+    )
     revert = project.edit(f"models/rules/{rule}.sql", old, new)
     options = ["--vars", VARS, "--exclude", "landing", *["--full-refresh"] * (random.random() < 0.3)]
     done = project.command("dbt", "run", "--select", selection, *options, status=(0, 1, 2))
@@ -207,7 +210,7 @@ def test_a_retracted_or_reloaded_file_is_as_if_the_mistake_had_never_been_made(p
 
 def test_an_erased_person_stays_out(played):
     before, after = played.erased
-    assert "raw.lines" in before[ERASED_ID]
+    assert {"raw.own_lines", "raw.texts"} & {*before[ERASED_ID]}
     assert after == {}
 
 
@@ -228,6 +231,24 @@ def test_the_histories_cover_everything(played):
     )
     assert {last.feeds[feed].get("mode") for feed in imported} >= {"incremental", "changes", "replace", "snapshot"}
     assert {rule.get("strategy") for rule in last.seeds["field_rules"] if rule["feed"] in imported} >= {*STRATEGIES}
+
+
+def test_runs_that_leave_nodes_out_equal_whole_builds(tmp_path):
+    """Only files come, since after any other change a run builds every node."""
+    runs, _ = make_runs(SEED, HISTORY_COUNT, RUN_COUNT)
+    project, node_counts = Project(tmp_path), []
+    project.edit("dbt_project.yml", "vars:", f"vars:\n  {VARS.strip('{}')}")
+    configure(project, runs[0], "first")
+    for files in [[], runs[0].files[:5], [file for run in runs for file in run.files][5:]]:
+        for file in files:
+            send(project, runs[0], "first", file, file.content)
+        project.firstparty("run", env=os.environ | {"DBT_WRITE_JSON": "true"}, status=(0, 1))
+        node_counts.append(len(json.loads((tmp_path / "target/run_results.json").read_bytes())["results"]))
+    assert max(node_counts[1:]) < node_counts[0]
+    stepwise = tables(project)
+    build(project, "--full-refresh")
+    found = differences(stepwise, tables(project))
+    assert not found, "\n".join(found)
 
 
 # Histories that are too rare to come up by chance.

@@ -45,7 +45,8 @@ def names(columns):
 
 def test_a_column_is_followed_to_the_landed_line_and_the_seeds(shop):
     steps = names(lineage(shop, "profiles.points")["steps"])
-    assert {"merge_strategies.value", "casts.value", "raw.lines.line", "field_rules.cast_to"} < {*steps}
+    assert {"merge_strategies.value", "casts.value", "field_rules.cast_to"} < {*steps}
+    assert {"raw.own_lines.line", "raw.texts.line"} < {*steps}
     assert names(lineage(shop, "Main.Import_Files.URI")["steps"]) == [
         "import_files.uri",
         "int_files.uri",
@@ -66,8 +67,8 @@ def test_a_model_goes_by_its_own_sql_whatever_its_table_is_called_and_a_python_m
 
 
 def test_a_count_comes_from_what_filters_and_groups_its_rows(shop):
-    reads = names(lineage(shop, "import_files.lines_without_consent")["steps"][0]["reads"])
-    assert reads == ["int_imported_parts.file_id"]
+    reads = names(lineage(shop, "int_left_out_counts.lines_without_consent")["steps"][0]["reads"])
+    assert {"int_left_out_lines.is_unmatched", "int_left_out_lines.part_id"} <= {*reads}
 
 
 def test_an_attribute_names_each_feed_field_rule_and_processor(shop):

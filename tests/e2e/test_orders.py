@@ -167,7 +167,7 @@ def test_a_rejected_row_still_names_the_customer_and_another_currency_is_rejecte
 
 def test_an_erasure_takes_the_rows_and_versions_of_an_order_that_do_not_name_the_customer(shop):
     assert shop.tables_holding("Wrapped for Jo", "jo@example.com", "Left at Jo", "Jo found it") == {}
-    assert "raw.lines" in shop.tables_holding("Of another store")["Of another store"]
+    assert "raw.own_lines" in shop.tables_holding("Of another store")["Of another store"]
 
 
 def test_an_order_in_two_files_of_a_delivery_is_held_until_the_feed_says_what_that_means(shop):

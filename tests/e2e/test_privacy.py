@@ -226,7 +226,7 @@ def test_personal_data_is_refused_and_kept_in_raw_alone(story):
         (7, "malformed_line", None, "(masked)"),
         (8, "invalid_value", "age", "9^age:young"),
     ]
-    assert [*story.masked.values()] == [["raw.lines"]] * 4
+    assert [*story.masked.values()] == [["raw.own_lines"]] * 4
 
 
 def test_explain_gives_the_line_behind_each_value_and_what_lost(story):

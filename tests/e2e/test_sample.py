@@ -13,7 +13,7 @@ import pytest
 from firstparty.suggest.kinds import OWN_FIELDS
 from projects import Project
 
-OUTER_FOLDERS = ["landing", "staging", "explanations", "dry_run"]
+OUTER_FOLDERS = ["landing", "staging", "explanations", "pruning", "dry_run"]
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +118,9 @@ def test_each_model_is_described_and_its_grain_is_tested(shop):
         "int_pii_values",
         "int_currency_marks",
     }
-    assert {models[key]["name"] for key in models.keys() - tested} == may_repeat_a_row
+    # A test of these views would read a feed's whole history in every build.
+    only_for_prune = {"pruned_lines", *(path.stem for path in shop.folder.glob("models/core/pruning/*.sql"))}
+    assert {models[key]["name"] for key in models.keys() - tested} == may_repeat_a_row | only_for_prune
     assert [key for key, model in models.items() if not model["description"]] == []
 
 
@@ -170,15 +172,15 @@ def test_query_prints_a_table_or_json_and_cannot_write(shop):
     assert json.loads(shop.firstparty("query", "--json", sql).stdout) == [
         {"postcode": "5003", "points": 310, "customer_since": "2022-11-03"}
     ]
-    assert "read-only" in shop.firstparty("query", "delete from raw.lines", status=2).stderr
+    assert "read-only" in shop.firstparty("query", "delete from raw.files", status=2).stderr
     assert "does not exist" in shop.firstparty("query", "from profils", status=2).stderr
 
 
 @pytest.mark.parametrize("command", [("firstparty", "run"), ("dbt", "build")])
 def test_a_warehouse_that_stays_locked_exits_1_and_names_the_holder(shop, command):
-    with duckdb.connect(shop.folder / "warehouse.duckdb"):
+    with duckdb.connect(shop.folder / "warehouse.duckdb", read_only=command[0] == "dbt"):
         done = shop.command(*command, status=1, env=os.environ | {"FIRSTPARTY_LOCK_WAIT": "0.3"})
-    assert f"(PID {os.getpid()})" in done.stdout + done.stderr
+    assert (done.stdout + done.stderr).count(f"(PID {os.getpid()}) of the user ") >= 2
     assert (done.stdout + done.stderr).count("Waiting up to 0.3 s") == 1
 
 

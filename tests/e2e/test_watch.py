@@ -45,6 +45,7 @@ def day(tmp_path_factory, servers):
 
         (project.folder / "feeds.yml").write_text("feeds: [")
         day.bad_edit = until("Nothing ran")
+        broken.write_text("select now() as built_at")  # Each run now builds, and so lasts until the signal.
         often = {"schedule": "* * * * * *"}
         project.declare(web=users("", sources=[web.source("watched.csv")], **often), refused=feeds["refused"] | often)
         day.scheduled = until("The run ended") + until("web: Running")

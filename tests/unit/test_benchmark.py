@@ -15,12 +15,12 @@ def baseline_digest(file):
     return digest("baseline", file.with_name(f"{file.name}.duckdb"))
 
 
-def test_the_next_day_differs_in_about_four_lines_of_a_hundred(tmp_path):
+def test_the_next_day_differs_in_about_two_lines_of_a_hundred(tmp_path):
     for name, day in [("first", 0), ("again", 0), ("next", 1)]:
         data.users(tmp_path / name, 5000, day)
     first, again, next_day = (set((tmp_path / name).read_text().splitlines()) for name in ["first", "again", "next"])
     assert first == again
-    assert len(next_day - first) / 5000 == pytest.approx(0.04, abs=0.01)
+    assert len(next_day - first) / 5000 == pytest.approx(0.02, abs=0.005)
 
 
 def test_a_digest_ignores_the_order_but_no_value_and_no_owner(tmp_path):

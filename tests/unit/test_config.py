@@ -134,6 +134,14 @@ def test_the_rules_of_a_feed_that_was_once_declared_may_stay(project):
     assert "unknown feed 'old'" in problem(project)
 
 
+def test_a_feed_whose_lines_depend_on_each_other_cannot_be_pruned(project):
+    project.declare(crm=users("crm", keep_days=30, links={"tags": {"files": "tags.csv", "keys": {"id": "id"}}}))
+    assert "`keep_days` is not for a feed with `links`" in problem(project)
+    project.declare(crm=users("crm", keep_days=30))
+    project.processors(crm="select 1")
+    assert "`keep_days` is not for a feed with a processor" in problem(project)
+
+
 def test_a_processor_must_name_a_feed_and_a_model(project):
     project.declare(crm=users("a"))
     project.processors(cmr="select 1")

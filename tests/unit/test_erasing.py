@@ -28,8 +28,8 @@ def warehouse(project):
     project.record_erasure("email", "ana@example.com")
     with duckdb.connect(project.folder / "warehouse.duckdb") as connection:
         connection.execute("set force_compression = 'uncompressed'")
-        connection.execute("insert into raw.lines select 1, range, ?, null from range(20000)", [SECRET])
-        connection.execute("checkpoint; update raw.lines set line = ''; checkpoint")
+        connection.execute("insert into raw.own_lines select 1, range, ?, null from range(20000)", [SECRET])
+        connection.execute("checkpoint; update raw.own_lines set line = ''; checkpoint")
     return project.folder / "warehouse.duckdb"
 
 

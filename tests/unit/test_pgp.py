@@ -98,6 +98,16 @@ def test_an_altered_message_is_refused(read, sender):
         read(bytes(message), "rsa")
 
 
+@pytest.mark.parametrize(
+    "options", ["", "--armor", "--rfc2440 --cipher-algo CAST5", "--rfc2440 --cipher-algo CAST5 -a"]
+)
+def test_joined_messages_are_refused(read, sender, options):
+    short, middling, long = (sender.gpg(f"-e -r rsa@ {options}", TEXT[:size]) for size in (6, 500, None))
+    for first in (short, middling, long):
+        with pytest.raises(FileError, match="several PGP messages"):
+            read(first + short, "rsa")
+
+
 def test_a_missing_program_is_named(read, monkeypatch):
     monkeypatch.setenv("PATH", "")
     with pytest.raises(FileError, match="install GnuPG"):
@@ -131,4 +141,4 @@ def test_main_and_linked_files_land_once_the_key_is_right_and_check_reads_them_t
         == project.land("a", command="check", paths=[str(path)])
         == ["a: a.csv.gz.pgp landed, 3,000 lines"]
     )
-    assert project.tables_holding(PASSPHRASE, "U1,gold") == {"U1,gold": ["raw.lines"]}
+    assert project.tables_holding(PASSPHRASE, "U1,gold") == {"U1,gold": ["raw.own_lines"]}

@@ -4,14 +4,15 @@ import json
 import random
 import tracemalloc
 
+import pyarrow as pa
 import pytest
 
 from firstparty.config.feeds import Feed
 from firstparty.config.reading import READ_SETTINGS
 from firstparty.errors import FileError
-from firstparty.formats.noticing import Notes
+from firstparty.formats.noticing import Notes, Table
 from firstparty.formats.oversized import KEPT_CHARACTERS, cut_oversized
-from firstparty.formats.reading import read_records
+from firstparty.formats.reading import read_content, read_records
 from firstparty.formats.text import MAX_LINE_LENGTH
 from projects import caret, link, users
 
@@ -288,6 +289,39 @@ def test_lines_keep_their_numbers_across_blocks_and_memory_stays_flat(tmp_path):
     tracemalloc.stop()
     assert others == [(20_001, "B^", True), (20_002, "C^", False)]
     assert peak < 20_000_000
+
+
+def awkward_csv(chance):
+    """Usual rows, with a few of the kinds that need a look."""
+    delimiter, end, rate = chance.choice(",;\t ¦"), chance.choice(["\n", "\r\n", "\r", "\r\r\n"]), chance.random() / 10
+    usual = ["x", "Zoë", "", '"a,b"', '"say ""no"""', '""', "NA", "the_id", "town", "ΟΣ"]
+    odd = ['"open', 'a"b', '"shut"up', ' "a" ', " a", '"a\nb"', '"\r\n\n"', "a\ufeff", "\u2003", "\0", "a,b", "x" * 30]
+    odd_rows = ["", " ", ",,", '"",""', "Sum", "\nSum,,", "id,town,note", '1,2,"\n3,4,"']
+    rows = ["id,town,note"]
+    for _ in range(400):
+        cells = [chance.choice(odd if chance.random() < rate / 3 else usual) for _ in range(3)]
+        rows.append(chance.choice(odd_rows) if chance.random() < rate / 2 else ",".join(cells))
+    rows += chance.choice([[], [""], ["", *["Sum,,"] * 30], ["NOTE,Town,id", *rows[1:40]], ["\x1a"]])
+    return end.join(rows).replace(",", delimiter), delimiter
+
+
+def test_whole_blocks_read_as_their_lines_do_one_by_one(tmp_path, monkeypatch):
+    def outcome(feed, block_length):
+        monkeypatch.setattr("firstparty.formats.text.MAX_LINE_LENGTH", block_length)
+        try:
+            return pa.concat_tables(read_content(tmp_path / "file", feed, notes := Notes()).batches).to_pylist(), notes
+        except FileError as error:
+            return str(error)
+
+    chance, taken, passes = random.Random(5), [], Table.passes
+    monkeypatch.setattr(Table, "passes", lambda *given: passes(*given) and not taken.append(given[2]))
+    for _ in range(40):
+        text, delimiter = awkward_csv(chance)
+        (tmp_path / "file").write_bytes(text.encode())
+        for feed in map(Feed.model_validate, [users("a", delimiter=delimiter), caret("a")]):
+            is_same = outcome(feed, 150) == outcome(feed, 100_000)  # pytest would take minutes to show how they differ
+            assert is_same, text
+    assert sum("\n" in line for rows in taken for line in rows["line"].to_pylist()) > 20
 
 
 def wide(form, count):

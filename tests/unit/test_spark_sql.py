@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from projects import Project
 
-ONLY_ON_DUCKDB = {"erasure", "explanations", "dry_run"}
+ONLY_ON_DUCKDB = {"erasure", "explanations", "dry_run", "pruning", "pruned_lines", "int_stale_records"}
 # sqlglot reads these in any dialect.
 DUCKDB_WORDS = re.compile(
     r"\b(list(_\w+)?|string_split|array_to_string|unnest|starts_with|ends_with|strpos|struct_\w+|exclude) ?\("
@@ -34,7 +34,8 @@ def test_each_model_parses_as_spark_sql(tmp_path):
 
     models = [path.relative_to(project.folder) for path in project.folder.glob("models/**/*.sql")]
     compiled = project.folder / "target/compiled/firstparty"
-    assert {path.parent.name for path in models if not (compiled / path).exists()} == ONLY_ON_DUCKDB
+    left_out = [path for path in models if not (compiled / path).exists()]
+    assert {path.stem if path.stem in ONLY_ON_DUCKDB else path.parent.name for path in left_out} == ONLY_ON_DUCKDB
     found = {path.name: faults(path.read_text()) for path in compiled.rglob("*.sql")}
     assert {name: problems for name, problems in found.items() if problems} == {}
 

@@ -1,5 +1,7 @@
+import io
 import json
 import random
+import struct
 import uuid
 import zipfile
 from datetime import date, datetime, time, timedelta
@@ -8,6 +10,7 @@ from pathlib import Path
 
 import pyarrow as pa
 import pytest
+import xlsxwriter
 from pydantic import ValidationError
 
 from firstparty.config.feeds import Feed
@@ -65,6 +68,25 @@ def test_the_older_kinds_of_workbook_show_their_errors_too(read, ending):
     assert [lines[number] for number in (7, 10, 13, 15, 16, 17, 18)] == [
         "P2,0.3,", "P5,2026-03-05,", 'P8,"007",', "P10,#N/A,", "P11,#DIV/0!,", "P12,,", "P13,2,",
     ]  # fmt: skip
+
+
+@pytest.mark.parametrize(("is_from_1904", "day"), [(False, "1899-12-29"), (True, "1903-12-31")])
+def test_a_negative_date_counts_back_from_the_workbooks_first_day(read, is_from_1904, day):
+    cells = [(-1, 14), (-0.25, "yyyy-mm-dd hh:mm"), (-1e6, 14), (-1, '[Red]0 "days"'), (-1.5, "[h]:mm")]
+    with xlsxwriter.Workbook(buffer := io.BytesIO(), {"date_1904": is_from_1904}) as book:
+        sheet = book.add_worksheet()
+        for at, (number, shown_as) in enumerate(cells):
+            sheet.write_number(0, at, number, book.add_format({"num_format": shown_as}))
+        sheet.write_formula(0, len(cells), "=A1", book.add_format({"num_format": 14}), -1)
+    lines = read(buffer.getvalue(), "excel", columns=[*"abcdef"])
+    assert lines == [(1, f"{day},{day}T18:00:00,-1000000,-1,-36:00:00,{day}")]
+
+
+def test_a_date_before_1900_in_an_xls(read):
+    """The serial of 2026-03-05 is replaced where it stands, as a whole number of 30 bits."""
+    book = (Path(__file__).parents[1] / "files/cells.xls").read_bytes()
+    usual, early = (struct.pack("<i", days << 2 | 2) for days in (46086, -3652))
+    assert dict(read(book.replace(usual, early), "excel"))[10] == "P5,1889-12-30,"
 
 
 def test_rows_keep_their_numbers_below_titles_and_may_be_skipped(read):

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from pathlib import Path, PurePath
@@ -19,8 +19,11 @@ CALL = re.compile(r"(?:(\w+)\.)?\b(\w+)\s*\(")
 VARIABLE = re.compile(r"""\b(env_var|var)\s*\(\s*['"]([^'"]+)['"]\s*[,)]""")
 # What may give another answer tomorrow, with the project as it is: the clock, a file, a variable of unknown name.
 UNFORESEEABLE = re.compile(
-    r"""(?ix)\b(?: run_started_at | invocation_id | current_(?:date|time|timestamp) | (?:now|today|random)\s*\(
-    | localtime\w* | (?:read_\w+|\w+_scan|get_current_\w+)\s*\( | (?:from|join)\s+(?:'|"[^"]+\.\w+")
+    r"""(?ix)\b(?: run_started_at | invocation_id | current_(?:date|time|timestamp) | localtime\w*
+    | (?:(?:utc)?now|today|ago|transaction_timestamp|current_local\w+|get_current_\w+)\s*\( | age\s*\((?![^,()]*,)
+    | (?:random|gen_random_uuid|uuid|uuidv\d|nextval|getenv)\s*\( | (?:using\s+|table)sample\b
+    | (?:read_\w+|\w+_scan|st_read)\s*\(
+    | (?<!distinct\s)(?:from|join)\s+(?:'(?![\s~,)|])|"[^"]+\.\w+"|glob\s*\(|\w+\.(?:[ct]sv|parquet|jsonl?|xlsx)\b)
     | (?:env_)?var\s*\((?!\s*['"][^'"]+['"]\s*[,)]) )"""
 )
 ONLY_DESCRIPTIVE = {"docs", "tags", "persist_docs", "grants", "group", "access"}
@@ -35,7 +38,7 @@ class Node:
     relation: tuple[str, str] = ("", "")
     is_core: bool = False
     is_keyed: bool = False  # its rows go into the keys of the stored work, so its SQL need not
-    work: str | None = None  # of a stored model: `lines` or `folds`
+    work: str | None = None  # of a stored model: such as `lines` or `folds`
     is_plain_sql: bool = True  # it has no hooks
     is_foreseeable: bool = True
 
@@ -63,9 +66,9 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]
 
 
-def read_graph(context: Mapping[str, Any]) -> Graph:
+def read_graph(context: Mapping[str, Any], code: "Code | None" = None) -> Graph:
     """From the context in which dbt renders a hook."""
-    code = _Code(context)
+    code = code or Code(context)
     nodes = {key: Node(source["name"]) for key, source in context["graph"]["sources"].items()}
     for key, node in context["graph"]["nodes"].items():
         if node["resource_type"] in ("model", "seed", "snapshot"):
@@ -74,7 +77,7 @@ def read_graph(context: Mapping[str, Any]) -> Graph:
     return Graph((key, nodes.get(key) or Node(key, is_foreseeable=False)) for key in order)
 
 
-def _node(node: Mapping[str, Any], code: "_Code") -> Node:
+def _node(node: Mapping[str, Any], code: "Code") -> Node:
     config = {name: value for name, value in node["config"].items() if name not in ONLY_DESCRIPTIVE}
     hooks = [hook["sql"] for hook in config["pre-hook"] + config["post-hook"]]
     text = code.with_macros("\n".join([node["raw_code"], *hooks]))
@@ -97,18 +100,18 @@ def _node(node: Mapping[str, Any], code: "_Code") -> Node:
     )
 
 
-class _Code:
+class Code:
     def __init__(self, context: Mapping[str, Any]) -> None:
         self.context = context
-        self.called: dict[str, list[str]] = {}  # by a macro's or a model's text
+        self.called: dict[str, list[tuple[str, str]]] = {}  # by a macro's or a model's text
 
-    def with_macros(self, code: str) -> str:
-        """With every macro that it may call on DuckDB, and without comments."""
+    def with_macros(self, code: str, but: Collection[str] = ()) -> str:
+        """With every macro that it may call on DuckDB, but for those named, and without comments."""
         texts = [COMMENT.sub("", code).strip()]
         for text in texts:
             if text not in self.called:
                 self.called[text] = [*dict.fromkeys(self._macros_in(text))]
-            texts += [macro for macro in self.called[text] if macro not in texts]
+            texts += [macro for name, macro in self.called[text] if name not in but and macro not in texts]
         return "\n".join(texts)
 
     def variables(self, text: str) -> list[object]:
@@ -116,9 +119,9 @@ class _Code:
         values: list[object] = [read[kind](name) for kind, name in VARIABLE.findall(text)]
         return [*values, "target.name" in text and self.context["target"]["name"]]
 
-    def _macros_in(self, text: str) -> Iterator[str]:
+    def _macros_in(self, text: str) -> Iterator[tuple[str, str]]:
         for package, name in dict.fromkeys(CALL.findall(text)):
             namespace = found if isinstance(found := self.context.get(package), Mapping) else self.context
             for prefix in ("", "default__", "duckdb__"):
                 if macro := getattr(namespace.get(prefix + name), "macro", None):
-                    yield COMMENT.sub("", macro.macro_sql)
+                    yield name, COMMENT.sub("", macro.macro_sql)

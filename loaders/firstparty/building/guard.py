@@ -8,9 +8,10 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from firstparty.building import record
-from firstparty.building.graph import LANDING, read_graph
+from firstparty.building.graph import LANDING, Code, read_graph
 from firstparty.building.plan import Plan
 from firstparty.building.record import Built
+from firstparty.building.standing import Step
 from firstparty.config.project import code_fingerprint
 from firstparty.errors import CallError
 from firstparty.landing import raw
@@ -32,19 +33,24 @@ class Guard:
         selected: Collection[str],
         is_full_refresh: bool,
         folder: Path,
+        kept: Mapping[str, Step] = {},
     ) -> None:
+        """`kept` are the nodes that are left out because they would come out as they are. They count as built."""
+        self.kept = kept
         self.connection, self.folder, self.project_fingerprint = connection, folder, code_fingerprint(folder)
         self.known_nodes = context["graph"]["nodes"]
         self.built = record.read_nodes(connection)
-        graph, stamps = read_graph(context), {key: one.stamp for key, one in self.built.items()}
+        self.code = Code(context)
+        graph, stamps = read_graph(context, self.code), {key: one.stamp for key, one in self.built.items()}
         self.plan = Plan(
             graph,
-            frozenset(graph.keys() & selected),
+            frozenset(graph.keys() & {*selected, *kept}),
             stamps,
             record.read_keys(connection),
             record.landed(connection),
             is_full_refresh,
         )
+        self.kept_behind: list[str] = []  # below a node that failed
         self.is_whole = False  # once it has finished with no model behind
 
     def start(self, whole_command: str, say: Callable[[str], None]) -> None:
@@ -68,13 +74,16 @@ class Guard:
 
     def finish(self, results: Sequence[Any], say: Callable[[str], None]) -> None:
         """`results` are dbt's."""
-        built = {result.node.unique_id: result.node for result in results if result.status == "success"}
+        self.results, done = results, [result.node for result in results if result.status == "success"]
+        built = {node.unique_id: getattr(node, "compiled_code", None) for node in done}
+        built |= {key: step.sql for key, step in self.kept.items()}
         if self.plan.selected:
             self._record_models(built, say)
         self.built = dict(self._with_tests(results))
         record.write(self.connection, self.built.values(), self.plan.keys_to_store)
 
-    def _record_models(self, built: Mapping[str, Any], say: Callable[[str], None]) -> None:
+    def _record_models(self, built: Mapping[str, str | None], say: Callable[[str], None]) -> None:
+        """`built` has each node's SQL."""
         stamps = {key: one.stamp for key, one in self.built.items()}
         plan = replace(self.plan, stamps=stamps, landed=record.landed(self.connection))
         behind = plan.behind(built)
@@ -83,9 +92,9 @@ class Guard:
             if key in behind:
                 self.built[key] = replace(entry, state="behind")
             else:
-                sql = built[key].compiled_code if key in built and key in plan.scope else entry.sql
+                sql = built[key] if key in built and key in plan.scope else entry.sql
                 self.built[key] = self._entry(key, "current", plan.wanted_stamps[key], sql)
-        self.is_whole = not behind
+        self.is_whole, self.kept_behind = not behind, sorted(behind.intersection(self.kept))
         has_failed = any(plan.graph[key].materialized for key in plan.selected - built.keys())
         if plan.landed:
             status = "completed" if self.is_whole else "failed" if has_failed else "partial"

@@ -79,7 +79,7 @@ class Plan:
     def replayed(self) -> list[str]:
         """The tables, in order, that hold only what one build had to do, and that a selected stored model reads."""
         stored = [key for key in self.selected if self.graph[key].work]
-        read = self.graph.upstream(stored, lambda _, parent: not self.graph[parent].work)
+        read = self.graph.upstream(stored, lambda _, key: not (self.graph[key].work or self.graph[key].is_keyed))
         return [key for key in self.graph if key in read & self.scope - self.selected]
 
     @cached_property

@@ -19,6 +19,7 @@ LANDED = """
         (select list((feed, source, error) order by feed, source) from raw.listings where error is not null)::varchar,
         (select max(part_id) from raw.parts),
         (select count(*) from raw.decisions),
+        (select count(*) from raw.pruned_parts),
         (select count(*) from raw.erasures where cause = 'request')
 """
 

@@ -1,28 +1,14 @@
 """The `firstparty` command: a thin front on dbt and the warehouse."""
 
+from collections import UserDict
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 import click
 import duckdb
 
-from firstparty.cli.carry_over import carry_over
-from firstparty.cli.check import check
-from firstparty.cli.decide import approve, reload, retract
-from firstparty.cli.docs import docs
-from firstparty.cli.erase import erase
-from firstparty.cli.explain import explain
-from firstparty.cli.init import init
-from firstparty.cli.lineage import lineage
-from firstparty.cli.preview import preview
-from firstparty.cli.query import query
-from firstparty.cli.report import report
-from firstparty.cli.run import run
-from firstparty.cli.status import status
-from firstparty.cli.suggest import suggest
 from firstparty.cli.targets import with_target
-from firstparty.cli.upgrade import upgrade
-from firstparty.cli.upload import upload
-from firstparty.cli.watch import watch
 from firstparty.errors import CallError, ConfigError, OutdatedError, WarehouseError
 from firstparty.output import print_error
 from firstparty.release import RELEASE
@@ -48,16 +34,31 @@ class Commands(click.Group):
 
 
 def _only_reads(ctx: click.Context) -> bool:
-    return any(command.name == ctx.invoked_subcommand for command in READING)
+    return ctx.invoked_subcommand in READING
 
 
-STARTING = [init, suggest, upgrade, carry_over]
-IMPORTING = [run, watch, upload, check]
-CHANGING = [approve, retract, reload, erase]
-READING = [preview, status, report, query, explain, lineage, docs]
+STARTING = ["init", "suggest", "upgrade", "carry-over"]
+IMPORTING = ["run", "watch", "upload", "check"]
+CHANGING = ["approve", "retract", "reload", "erase", "prune", "backup"]
+READING = ["preview", "status", "report", "query", "explain", "lineage", "docs"]
+MODULES = {"approve": "decide", "retract": "decide", "reload": "decide"}  # where it is not the command's name
 
 
-@click.group(cls=Commands, commands=[*STARTING, *map(with_target, [*IMPORTING, *CHANGING, *READING])])
+@cache
+def _command(name: str) -> click.Command:
+    function = name.replace("-", "_")
+    command: click.Command = getattr(import_module(f"firstparty.cli.{MODULES.get(name, function)}"), function)
+    return command if name in STARTING else with_target(command)
+
+
+class Lazily(UserDict[str, Any]):
+    """A command is imported when it is called for. All of them together take a second."""
+
+    def __getitem__(self, name: str) -> click.Command:
+        return _command(self.data[name])
+
+
+@click.group(cls=Commands, commands=Lazily({name: name for name in [*STARTING, *IMPORTING, *CHANGING, *READING]}))
 @click.version_option(RELEASE, prog_name="firstparty")
 def main() -> None:
     """Turn dropped customer files into profiles.

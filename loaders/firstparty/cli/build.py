@@ -21,7 +21,7 @@ from firstparty.cli.places import warehouse_path
 from firstparty.file_modes import umask_for
 from firstparty.output import console, print_error, print_progress
 from firstparty.request import Request
-from firstparty.summary.reading import SUMMARY_EVENT, TROUBLE_EVENT
+from firstparty.summary.reading import LANDING_EVENT, SAYING_EVENT, SUMMARY_EVENT, TROUBLE_EVENT
 from firstparty.terminal import printable
 from firstparty.warehouse.scratch import remove_abandoned
 
@@ -143,10 +143,13 @@ def _follow(info: dict[str, Any], data: dict[str, Any], build: Build, display: "
         build.summary = data
     elif info["name"] == TROUBLE_EVENT:
         build.trouble = data["message"]
+    elif info["name"] == LANDING_EVENT:
+        build.has_started = True
+        display.update(display.task, description="Landing files")
     elif info["name"] == "LogStartLine":
         build.has_started = True
         display.step(data["node_info"]["node_name"], data["index"], data["total"])
-    elif info["msg"].startswith(LOADER_PREFIX):
+    elif info["name"] == SAYING_EVENT or info["msg"].startswith(LOADER_PREFIX):
         display.say(info["msg"].removeprefix(LOADER_PREFIX))
     elif info["name"] == "LogTestResult" and data["status"] == "fail":
         build.errors.append(f"The dbt test {data['name']} failed.")

@@ -10,7 +10,7 @@ from firstparty.warehouse.opening import fetch
 
 CONTENTS = """
     select (select count(*) from raw.files where status = 'landed') as files, (select count(*) from raw.lines) as lines,
-        exists (from raw.erased_ids) as has_erased
+        exists (from raw.erased_ids) as has_erased, exists (from raw.pruned_parts) as has_pruned
 """
 
 
@@ -33,6 +33,8 @@ def carry_over() -> None:
                 "People have been erased from this warehouse. `erase` does not work on the target spark yet, "
                 "so the next file that names them would bring them back."
             )
+        if contents["has_pruned"]:
+            raise CallError("This warehouse has been pruned, and `prune` does not work on the target spark yet.")
         with locked(lake, print_progress):
             commits.claim(lake)
             if commits.latest(lake):

@@ -23,15 +23,26 @@ class Cancelled(SystemExit):
     """By Ctrl-C or SIGTERM."""
 
 
+class NotStarted(SystemExit):
+    """The warehouse could not be opened."""
+
+
 @click.command()
 @click.option("--feed", "feeds", metavar="NAME", multiple=True, help="Land only this feed's files. Repeatable.")
 @click.option("--dry-run", "is_dry", is_flag=True, help="Show what would happen, and store nothing.")
 @click.option("--all-files", is_flag=True, help="In a dry run: read every file, as if none had been imported.")
+@click.option("--force", "is_forced", is_flag=True, help="Build every model, even if nothing has changed.")
 @report_option
 @rename_option
 @json_option
 def run(
-    feeds: tuple[str, ...], is_dry: bool, all_files: bool, report: Path | None, renames: bool, as_json: bool
+    feeds: tuple[str, ...],
+    is_dry: bool,
+    all_files: bool,
+    is_forced: bool,
+    report: Path | None,
+    renames: bool,
+    as_json: bool,
 ) -> None:
     """Land new files, build the tables, and sum up each file."""
     if is_dry:
@@ -42,8 +53,9 @@ def run(
         )
     if report and not is_dry:
         raise click.UsageError("--report goes with --dry-run. After a real run, use `firstparty report`.")
+    past_feeds = _past_feeds() if all_files else []
     request = Request(
-        "run", [*feeds], is_dry, all_files, _past_feeds() if all_files else [], str(report) if report else None
+        "run", [*feeds], is_dry, all_files, past_feeds, str(report) if report else None, is_forced=is_forced
     )
     carry_out(checked_project(request, migrates=True), request, as_json, renames and not is_dry)
 
@@ -93,7 +105,7 @@ def whole_build(project: Project, request: Request) -> tuple[Build, dict[str, An
         else:
             heading = "The build could not start."
         print_error(heading, "\n".join(build.errors))
-        raise SystemExit(2 if build.exit_status == 2 and not build.has_started else 1)
+        raise SystemExit(1) if build.has_started else SystemExit(2) if build.exit_status == 2 else NotStarted(1)
     if build.trouble:
         print_error("Needs attention", build.trouble)
     return build, build.summary

@@ -13,7 +13,7 @@ import duckdb
 
 from firstparty.building.record import is_behind
 from firstparty.cli.places import checked_project, open_warehouse, warehouse_path
-from firstparty.cli.run import Cancelled, carry_out
+from firstparty.cli.run import Cancelled, NotStarted, carry_out
 from firstparty.clock import utc_now
 from firstparty.config.feeds_file import choose_feeds, read_feeds
 from firstparty.errors import ConfigError, OutdatedError, WarehouseError
@@ -35,6 +35,7 @@ class Watcher:
         self.memory: dict[str, Memory] = defaultdict(Memory)
         self.checks: dict[str, Future[News]] = {}
         self.catches_up_at = utc_now()
+        self.put_off: set[str] = set()  # the feeds whose run could not open the warehouse
 
     def step(self) -> None:
         try:
@@ -64,6 +65,8 @@ class Watcher:
 
     def _reasons_to_run(self, due: list[str]) -> dict[str, str]:
         reasons = {name: "it is scheduled" for name in due if self.timetable.feeds[name].schedule}
+        if self.catches_up_at <= utc_now():
+            reasons |= {name: "its last run was put off" for name in self.timetable.feeds if name in self.put_off}
         started = [*self._start_checks([name for name in due if name not in reasons and name not in self.checks])]
         wait(started, SECONDS_TO_GATHER)
         for name in [name for name, check in self.checks.items() if check.done()]:
@@ -125,10 +128,14 @@ class Watcher:
             log(f"{name}: Its time came during its run, and is skipped.")
 
     def _build(self, request: Request) -> None:
+        self.put_off -= {*request.feeds}
         try:
             carry_out(checked_project(request), request, as_json=False, renames=self.renames)
         except Cancelled:
             raise
+        except (NotStarted, WarehouseError) as error:
+            self.put_off |= {*request.feeds}
+            log("The run is put off." + f" {error}" * isinstance(error, WarehouseError))
         except SystemExit as ending:
             log(f"The run ended with status {ending.code}.")
         self.catches_up_at = utc_now() + self.timetable.every

@@ -114,6 +114,7 @@ class Feed(ReadSettings):
     requires_consent: FieldName | None = None
     pii: Annotated[str, one_of("allow", "reject")] = "allow"
     retention_days: Annotated[int, Field(gt=0, le=100_000)] | None = None
+    keep_days: Annotated[int, Field(ge=0, le=100_000)] | None = None
 
     # Matching and state
     ids: dict[str, FieldName] = {}
@@ -228,6 +229,9 @@ class Feed(ReadSettings):
             ),
             "with `dated_folders`, every source is a folder and ends in /": (
                 self.dated_folders and not all(source.is_folder for source in self.sources)
+            ),
+            "`keep_days` is not for a feed with `links`, whose lines depend on each other": (
+                self.keep_days is not None and self.links
             ),
             "`max_late_days` needs `dated_folders: true`": self.max_late_days is not None and not self.dated_folders,
             "`files` matches a name, not a path: put the folder in `sources`": (

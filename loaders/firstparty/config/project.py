@@ -9,7 +9,7 @@ from pathlib import Path
 from firstparty.config.feeds import Feed
 from firstparty.config.feeds_file import choose_feeds, read_feeds
 from firstparty.config.problems import unknown
-from firstparty.config.processors import processor_problems
+from firstparty.config.processors import processor_problems, read_processors
 from firstparty.config.seeds import (
     AttributeSetting,
     BlockedId,
@@ -81,6 +81,7 @@ def load_project(folder: Path, past_feeds: Collection[str] = ()) -> Project:
         *_clashes(attributes, lambda row: row.attribute.lower(), "attribute"),
         *_clashes(event_specs, lambda row: (row.event_type.lower(), row.field.lower()), "event_type and field"),
         *processor_problems(folder, [*feeds, *past_feeds]),
+        *_pruned_processors(folder, feeds),
     ]
     if problems:
         raise ConfigError(problems)
@@ -94,6 +95,12 @@ def _unknown_id_types(feeds: dict[str, Feed], fixes: dict[str, IdentityFix], id_
         for id_type in names:
             if id_type not in id_types:
                 yield f"{place}: {unknown('id type', id_type, id_types)} See seeds/id_types.csv."
+
+
+def _pruned_processors(folder: Path, feeds: dict[str, Feed]) -> Iterator[str]:
+    for name in [name for name, feed in feeds.items() if feed.keep_days is not None]:
+        if name in read_processors(folder):
+            yield f"feeds.yml, feed {name}: `keep_days` is not for a feed with a processor, which may compare its lines"
 
 
 def _unknown_countries(feeds: dict[str, Feed], countries: list[str]) -> Iterator[str]:

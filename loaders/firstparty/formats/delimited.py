@@ -4,6 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from firstparty.formats.text import MAX_LINE_LENGTH, WHITE_SPACE, Line
 
@@ -36,8 +37,13 @@ class Dialect:
             return None
         return next(csv.reader([text], delimiter=self.delimiter, skipinitialspace=self.delimiter != " "))
 
-    def records(self, lines: Iterable[Line], width: int | None = None) -> Iterator[Record]:
-        """Blank lines and rows of empty cells are no records. `width` is the header's, if it is known."""
+    def records(
+        self, lines: Iterable[Line], width: int | None = None, further: Iterable[Line] = ()
+    ) -> Iterator[Record]:
+        """Blank lines and rows of empty cells are no records. `width` is the header's, if it is known.
+
+        The lines of `further` are read only in search of a closing quote.
+        """
         fresh, blank = iter(lines), self.delimiter + WHITE_SPACE
         for number, whole_line in fresh:
             text = whole_line.rstrip("\r\n")
@@ -45,7 +51,7 @@ class Dialect:
                 if text.lstrip(blank):
                     yield number, text, None
             elif (cells := self.cells(text)) is None:
-                yield from self._from_open_quote((number, whole_line), fresh, width)
+                yield from self._from_open_quote((number, whole_line), chain(fresh, further), width)
             elif "".join(cells).strip():
                 yield number, text, cells
 

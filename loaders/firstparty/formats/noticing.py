@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from firstparty.errors import FileError
+from firstparty.formats.blocks import Block, escaped, records_of
 from firstparty.formats.delimited import Record
 from firstparty.formats.header import Header, name_key
 
@@ -35,11 +39,11 @@ class Table:
         self.is_list = not any(self.keys[1:])
         self.may_have_footer = True
         self.footer: int | None = None
-        self.next_number = 0
+        self.next_number, self.has_rows = 0, False
 
     def batches(self, records: Iterator[Record]) -> Iterator[list[Record]]:
         """Most batches show at a glance that their rows need no look."""
-        start = self._first_row(records)
+        start = [] if self.has_rows else self._first_row(records)
         while batch := [*start, *islice(records, BATCH_SIZE)]:
             start, is_unbroken = [], batch[-1][0] == self.next_number + len(batch) - 1
             if self._may_hold_header("".join([text for _, text, _ in batch])):
@@ -53,12 +57,27 @@ class Table:
             yield batch
         self.notes.footer_line_number = self.footer
 
+    def passes(self, block: Block, rows: pa.Table) -> bool:
+        """Takes in a block's rows, which leave no gap, unless they need a look one by one."""
+        if not self.has_rows or self.footer or block.first_number > self.next_number:
+            return False
+        if self._may_hold_header(block.text):
+            # Arrow's lower case differs from Python's only beyond ASCII.
+            words = "|".join(map(escaped, self.words[: self.spare_count + 1])) + r"|[^\x00-\x7f]"
+            for record in records_of(rows.filter(pc.match_substring_regex(rows["line"], words, ignore_case=True))):
+                self._refuse_another_order(record)
+        if len(rows) < len(block.lines):
+            for record in records_of(rows.filter(pc.match_substring_regex(rows["line"], r"\n"))):
+                self._follow(record, follows_gap=False)
+        self.next_number = block.first_number + len(block.lines) - 1 + self.spacing
+        return True
+
     def _first_row(self, records: Iterator[Record]) -> list[Record]:
         for record in records:
             if record[0] > self.header.line_number:
                 # In a list of ids every row fills only its first cell. Its footer is in words, which its ids are not.
                 self.may_have_footer = not (self.is_list and _is_in_words(self._cells(record)[0]))
-                self.next_number = self.next_number or record[0]
+                self.next_number, self.has_rows = self.next_number or record[0], True
                 return [record]
             self.next_number = record[0] + len(LINE_END.findall(record[1])) + self.spacing
         return []

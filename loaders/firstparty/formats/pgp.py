@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from firstparty.errors import FileError
+from firstparty.formats.pgp_packets import count_messages
 from firstparty.formats.spool import Spool
 from firstparty.formats.streams import BLOCK_BYTES
 
@@ -43,6 +44,8 @@ def decrypt(message: Path, spool: Spool, key: PgpKey) -> None:
         raise _failure("To decrypt it, give its source a `pgp_key_file`, a `pgp_passphrase`, or both.")
     if not shutil.which("gpg"):
         raise _failure("The program gpg is missing: install GnuPG, as with `apt install gnupg`.")
+    if count_messages(message) > 1:  # GnuPG may pass over the second without a word.
+        raise _failure("It holds several PGP messages, one after another. Have each sent as a file of its own.")
     # Not beside the message: the path of the agent's socket must be short. The agent ends when the folder goes.
     with TemporaryDirectory(prefix="firstparty_pgp_") as home:
         gpg, log = ["gpg", "--homedir", home, *OPTIONS], Path(home, "status")

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from firstparty.errors import FileError
 from firstparty.formats.archives import is_workbook
-from firstparty.formats.unpacking import compression_of
+from firstparty.formats.unpacking import compression_of, head_of
 
-HEAD_BYTES = 1 << 16
 OLE_MAGIC = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"  # of .xls, and of any workbook with a password
 NAMES = {
     "excel": "a workbook",
@@ -28,8 +27,11 @@ ONE_OBJECT = (
 
 def format_of(path: Path) -> str | None:
     """`excel`, `parquet` or `json`. None for any other file."""
-    head = _head(path)
-    if head.startswith(OLE_MAGIC) or (head.startswith(b"PK") and _is_zipped_workbook(path)):
+    return _format_of(path, head_of(path))
+
+
+def _format_of(path: Path, head: bytes) -> str | None:
+    if head.startswith(OLE_MAGIC) or (head.startswith(b"PK") and _is_zipped_workbook(path, head)):
         return "excel"
     if re.match(rb"PAR[1E](?![ -~]{8})", head):  # A column's name may start with these letters too.
         return "parquet"
@@ -37,8 +39,8 @@ def format_of(path: Path) -> str | None:
 
 
 def refuse_another_format(path: Path, declared: str) -> None:
-    found, head = format_of(path), _head(path)
-    text = _as_text(head).lstrip()
+    head = head_of(path)
+    found, text = _format_of(path, head), _as_text(head).lstrip()
     if found in ("excel", "parquet") and found != declared:
         raise _wrong_format(found, declared)
     if packing := compression_of(head) if not found else None:
@@ -73,19 +75,14 @@ def _wrong_format(found: str, declared: str) -> FileError:
     return FileError("wrong_format", f"It is {NAMES[found]}, which needs `format: {found}`, not `{declared}`.")
 
 
-def _head(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(HEAD_BYTES)
-
-
 def _as_text(head: bytes) -> str:
     """Its ASCII signs, in whatever encoding."""
     text = head.lstrip(b"\0\xef\xbb\xbf\xfe\xff").replace(b"\0", b"").decode(errors="replace")
     return re.sub(r"\r\n?", "\n", text)
 
 
-def _is_zipped_workbook(path: Path) -> bool:
+def _is_zipped_workbook(path: Path, head: bytes) -> bool:
     try:
         return is_workbook(path)
     except zipfile.BadZipFile:  # It is cut short, and has lost its list of members.
-        return bool(re.search(rb"\[Content_Types\]\.xml|xl/worksheets/|opendocument\.spreadsheet", _head(path)))
+        return bool(re.search(rb"\[Content_Types\]\.xml|xl/worksheets/|opendocument\.spreadsheet", head))

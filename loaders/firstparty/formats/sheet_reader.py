@@ -22,6 +22,7 @@ import xlrd
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from firstparty.errors import FileError
+from firstparty.formats.early_dates import early_date, with_early_dates_spelled
 
 BATCH_ROWS = 1000
 HALF_A_MILLISECOND = timedelta(microseconds=500)
@@ -41,7 +42,7 @@ Row = tuple[int, str, list[str]]  # its number, its cells as a line of CSV, and 
 
 def read(path: Path, copy: Path, sheet_name: str) -> Iterator[Any]:
     """First the names of the sheets, then the rows of one, in batches."""
-    _copy_with_errors_as_text(path, copy)
+    _copy_for_calamine(path, copy)
     book = CalamineWorkbook.from_path(copy)
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     yield (shown := [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible])
@@ -52,13 +53,13 @@ def read(path: Path, copy: Path, sheet_name: str) -> Iterator[Any]:
     sheet = book.get_sheet_by_name(chosen[0])
     if not (sheet_name or sheet.height) and (filled := [one for one in shown if book.get_sheet_by_name(one).height]):
         raise FileError("missing_sheet", f"Its first sheet is empty. Set `sheet`, such as to {filled[0]!r}.")
-    errors = {} if zipfile.is_zipfile(copy) else _xls_errors(copy, chosen[0])
-    rows = _rows(sheet.iter_rows(), errors, sheet.start[1] if sheet.start else 0)
+    mended = {} if zipfile.is_zipfile(copy) else _mended_xls_cells(copy, chosen[0])
+    rows = _rows(sheet.iter_rows(), mended, sheet.start[1] if sheet.start else 0)
     while batch := [*islice(rows, BATCH_ROWS)]:
         yield batch
 
 
-def _copy_with_errors_as_text(path: Path, copy: Path) -> None:
+def _copy_for_calamine(path: Path, copy: Path) -> None:
     with path.open("rb") as file:
         if file.read(2) != b"PK":
             shutil.copyfile(path, copy)
@@ -67,7 +68,7 @@ def _copy_with_errors_as_text(path: Path, copy: Path) -> None:
         for name in book.namelist():
             content = book.read(name)
             if "worksheets/" in name:
-                content = content.replace(b' t="e"', b' t="str"')
+                content = with_early_dates_spelled(content.replace(b' t="e"', b' t="str"'), book)
                 if b"f>" in content:
                     content = FORMULA_WITHOUT_VALUE.sub(rb'<c\1 t="str"><v>#NO_VALUE!</v></c>', content)
             elif name == "content.xml":
@@ -82,21 +83,26 @@ def _as_ods_text(error: re.Match[bytes]) -> bytes:
     return b' office:string-value="%s"' % (error[1] or b"#VALUE!").replace(b"#NV", b"#N/A")
 
 
-def _xls_errors(path: Path, sheet_name: str) -> dict[int, dict[int, str]]:
-    """By row and column, from 0."""
+def _mended_xls_cells(path: Path, sheet_name: str) -> dict[int, dict[int, Any]]:
+    """Its errors and early dates, by row and column, from 0."""
     book = xlrd.open_workbook(path, logfile=io.StringIO(), on_demand=True, ignore_workbook_corruption=True)
     return {
         number: {
-            at: xlrd.error_text_from_code[cell.value] for at, cell in enumerate(row) if cell.ctype == xlrd.XL_CELL_ERROR
+            at: xlrd.error_text_from_code[cell.value]
+            if cell.ctype == xlrd.XL_CELL_ERROR
+            else early_date(cell.value, bool(book.datemode))
+            for at, cell in enumerate(row)
+            if cell.ctype == xlrd.XL_CELL_ERROR or (cell.ctype == xlrd.XL_CELL_DATE and cell.value <= -1)
         }
         for number, row in enumerate(book.sheet_by_name(sheet_name).get_rows())
     }
 
 
-def _rows(rows: Iterator[list[Any]], errors: dict[int, dict[int, str]], first_column: int) -> Iterator[Row]:
+def _rows(rows: Iterator[list[Any]], mended: dict[int, dict[int, Any]], first_column: int) -> Iterator[Row]:
     for number, row in enumerate(rows):
-        for at, error in errors.get(number, {}).items():
-            row[at - first_column] = error
+        for at, cell in mended.get(number, {}).items():
+            if not isinstance(row[at - first_column], timedelta):  # A duration may be negative.
+                row[at - first_column] = cell
         if row.count("") < len(row):
             cells = [cell if type(cell) is str else SPELLERS[type(cell)](cell) for cell in row]
             line = ",".join(

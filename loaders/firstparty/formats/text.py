@@ -6,7 +6,6 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO, TypeVar
 
@@ -45,10 +44,11 @@ def opened(path: Path, encoding: str) -> Iterator[TextIO]:
 
 
 def read_lines(path: Path, encoding: str) -> Iterator[Line]:
-    return enumerate(chain.from_iterable(_blocks(path, encoding)), 1)
+    return enumerate((line for block in read_blocks(path, encoding) for line in io.StringIO(block, newline="")), 1)
 
 
-def _blocks(path: Path, encoding: str) -> Iterator[list[str]]:
+def read_blocks(path: Path, encoding: str) -> Iterator[str]:
+    """Each is of whole lines."""
     with opened(path, encoding) as file:
         following = file.read(MAX_LINE_LENGTH)
         while block := following:
@@ -60,8 +60,7 @@ def _blocks(path: Path, encoding: str) -> Iterator[list[str]]:
                 end = len(block.rstrip(END_MARK + WHITE_SPACE))
                 block = block[:end] + block[end:].replace(END_MARK, "")
             # Files that were joined end to end have a byte order mark at each joint.
-            block = block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
-            yield io.StringIO(block, newline="").readlines()
+            yield block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
 
 
 def without_last(lines: Iterator[Numbered], count: int, blank: str) -> Iterator[Numbered]:

@@ -37,7 +37,7 @@ SIGNATURES = {
     rb"|(\x84.|\x85..|\xc1[\0-\xbf]|\xc1[\xc0-\xdf].)[\x03\x06]|[\x8c\xc3].[\x04-\x06]|\xa8\x03PGP",
 }
 TAR_SIGNATURE = re.compile(rb".{257}ustar(  )?\0", re.DOTALL)
-HEAD_BYTES = 4096
+HEAD_BYTES = 1 << 16
 ARCHIVES = {
     "zip": archives.unpack_zip,
     "7z": archives.unpack_7z,
@@ -78,7 +78,7 @@ def unpack(
         parts = _unpack_layer(packed, compression, spool, members)
     if [part.member for part in parts] != [None]:
         return parts
-    if TAR_SIGNATURE.match(_head(parts[0].path)):
+    if TAR_SIGNATURE.match(head_of(parts[0].path)):
         spool.start_layer(spool.ratio)
         return _unpack_layer(parts[0].path, "tar", spool, members)
     own_name = inner_name.stem if inner_name.suffix.lower() in BY_ENDING else inner_name.name
@@ -89,9 +89,9 @@ def unpack(
 
 def _is_encrypted(packed: Path, ending: str, key: pgp.PgpKey) -> bool:
     """Some systems give plain text the ending .asc, and some put a few lines before the armor."""
-    head = _head(packed)
+    head = head_of(packed)
     if ending == ".asc":
-        return b"-----BEGIN PGP " in head or compression_of(head) == "pgp"
+        return b"-----BEGIN PGP " in head[:4096] or compression_of(head) == "pgp"
     return ending in PGP_ENDINGS or (key.is_set and compression_of(head) == "pgp")
 
 
@@ -114,7 +114,7 @@ def _unpack_layer(packed: Path, compression: str, spool: Spool, members: str | N
     except Exception as error:  # the decoders have no error type in common
         if isinstance(error, OSError) and error.errno == errno.ENOSPC:
             raise
-        advice = _advice(compression, compression_of(_head(packed)))
+        advice = _advice(compression, compression_of(head_of(packed)))
         raise FileError("corrupt", f"It cannot be unpacked as {compression} ({_cause(error)}). {advice}") from None
     return sorted((Part(*file) for file in spool.files), key=lambda part: name_order(part.member or ""))
 
@@ -127,7 +127,7 @@ def _advice(compression: str, shown: str | None) -> str:
     return f"Have it sent again or, if it is not {compression}, set `compression`."
 
 
-def _head(path: Path) -> bytes:
+def head_of(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(HEAD_BYTES)
 

@@ -48,7 +48,7 @@ class LakeRun:
         with self.connection.cursor() as cursor, raw.transaction(cursor):
             self.is_sound = False
             commits.commit(self.lake, cursor)
-            cursor.execute("delete from raw.lines")
+            cursor.execute("delete from raw.own_lines; delete from raw.shared_lines")
         self.is_sound, self.committed_at = True, time.monotonic()
 
 

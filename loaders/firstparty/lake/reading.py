@@ -13,6 +13,7 @@ from firstparty.lake import commits
 from firstparty.lake.lake import Lake
 from firstparty.lake.locking import locked
 from firstparty.lake.work import WORK, WRITTEN_WHOLE
+from firstparty.warehouse import raw_format
 from firstparty.warehouse.opening import quoted
 
 
@@ -34,8 +35,9 @@ def connect(lake: Lake, path: str = ":memory:") -> DuckDBPyConnection:
 def connect_to_read(lake: Lake) -> DuckDBPyConnection:
     connection = connect(lake)
     if commits.latest(lake):
-        connection.execute("drop table raw.lines")
-        _show(connection, "raw", "lines", commits.landed_lines(lake))
+        table = "own_lines" if raw_format.version(connection) > 4 else "lines"
+        connection.execute(f"drop table raw.{table}")
+        _show(connection, "raw", table, commits.landed_lines(lake))
     return connection
 
 

@@ -29,6 +29,9 @@ class Version:
     retracted_in: int | None  # the run
     is_held: bool  # as of the last build
     is_empty: bool
+    is_pruned: bool
+    is_sealed: bool = False  # lines that it made needless are pruned
+    is_gutted: bool = False  # it has lost accepted lines, or all
 
 
 def decide(connection: DuckDBPyConnection, run: raw.Run, request: Request) -> bool:
@@ -44,7 +47,10 @@ def choose(connection: DuckDBPyConnection, request: Request) -> list[Version]:
     versions = _versions(connection, request.feeds[0])
     named = _named(versions, request)
     if request.command == "retract":
-        return [version for version in named if not version.retracted_in]
+        chosen = [version for version in named if not version.retracted_in]
+        _refuse_pruned([one for one in chosen if one.is_sealed], "the lines that would count without")
+        _refuse_pruned([one for one in _successors(chosen, versions) if one.is_gutted], "the earlier version of")
+        return chosen
 
     is_reload = request.command == "reload"
     if not named:
@@ -53,7 +59,11 @@ def choose(connection: DuckDBPyConnection, request: Request) -> list[Version]:
         again = " To read it again, use `firstparty reload`." if named[-1].status == "failed" else ""
         state = f"{named[-1].source_file} is {named[-1].status} ({named[-1].reason})"
         raise CallError(f"Nothing of that has landed: {state}.{again}")
-    return named if is_reload else _to_approve(named, versions)
+    if is_reload:
+        return _to_reload(named, request)
+    chosen = _to_approve(named, versions)
+    _refuse_pruned([one for one in chosen if one.retracted_in and one.is_gutted], "the lines of")
+    return chosen
 
 
 def names_one_file(request: Request, version: Version) -> bool:
@@ -109,6 +119,29 @@ def _latest(versions: list[Version]) -> list[Version]:
     ]
 
 
+def _refuse_pruned(versions: list[Version], what: str) -> None:
+    if versions:
+        raise CallError(f"`firstparty prune` has deleted {what} {versions[-1].source_file}, so that cannot be done.")
+
+
+def _successors(retracted: list[Version], versions: list[Version]) -> list[Version]:
+    """The versions that would step into their places."""
+    standing = [one for one in versions if one.status == "landed" and not one.retracted_in]
+    before = {one.place_id: one for one in standing}
+    after = {one.place_id: one for one in standing if one not in retracted}
+    return [one for place_id, one in after.items() if one != before[place_id]]
+
+
+def _to_reload(named: list[Version], request: Request) -> list[Version]:
+    """A pruned file would get its lines back. The reload of a whole feed passes over those."""
+    latest = {one.first_version_id: one for one in named if one.status == "landed"}
+    pruned = {first_id: one for first_id, one in latest.items() if one.is_pruned}
+    others = [one for one in named if one.first_version_id not in pruned]
+    if request.name or not others:
+        _refuse_pruned([*pruned.values()], "lines of the feed up to")
+    return others
+
+
 def _to_approve(named: list[Version], versions: list[Version]) -> list[Version]:
     """What is held or else what was last retracted, with the rest of its dated folder."""
     landed = [version for version in named if version.status == "landed"]
@@ -125,6 +158,7 @@ def _versions(connection: DuckDBPyConnection, feed: str) -> list[Version]:
     query = "select file_id from import_files where status = 'held' or reason = 'too_many_links'"
     held = connection.execute(query).fetchall() if is_built else []
     held_ids, retractions = {file_id for (file_id,) in held}, raw.retractions(connection)
+    prunings = raw.prunings(connection)
     return [
         Version(
             **{name: row[name] for name in COPIED_COLUMNS},
@@ -132,6 +166,8 @@ def _versions(connection: DuckDBPyConnection, feed: str) -> list[Version]:
             retracted_in=retractions.get(row["file_id"]),
             is_held=row["file_id"] in held_ids and row["file_id"] not in retractions,
             is_empty=(row["content_hash"] or "").startswith(EMPTY_HASH),
+            is_pruned=row["file_id"] in prunings,
+            **prunings.get(row["file_id"], {}),
         )
         for row in raw.files_of(connection, feed)
     ]

@@ -15,6 +15,7 @@ from firstparty.landing.lines import write_parts
 from firstparty.landing.links import Links
 from firstparty.landing.opening import main_reading, parts_of
 from firstparty.landing.readiness import FILE_CHANGED, Outcome
+from firstparty.landing.sharing import DELETE_PARTS
 from firstparty.landing.unfinished import UNFINISHED
 from firstparty.terminal import counted
 
@@ -80,9 +81,8 @@ class Intake:
             if file.links or is_rereading:
                 old_parts += copy.links.land(file_id, copy.main, [*line_counts], self._progress(file))
             # Only now, so that no new part takes the number of an old one, under which the models store their work.
-            for part_id in old_parts:
-                writer.execute("delete from raw.lines where part_id = ?", [part_id])
-                writer.execute("delete from raw.parts where part_id = ?", [part_id])
+            for statement in DELETE_PARTS if old_parts else ():
+                writer.execute(statement, [old_parts])
         writer.report(f"{file.name} landed, {counted(sum(line_counts.values()), 'line')}")
 
     def _is_turned_away(self, file: FoundFile, content_hash: str, obstacle: Outcome | None, fills: bool) -> bool:
@@ -93,6 +93,10 @@ class Intake:
             return True
         if twin and not history.landed:
             obstacle = Outcome("skipped", "same_file", f"It has the name and content of {twin.uri}, which came first.")
+        elif history.landed and history.landed.is_sealed and (file.folder_date or fills):
+            obstacle = Outcome(
+                "skipped", "pruned", "It would replace a version on which `firstparty prune` has relied."
+            )
         elif history.landed and self.feed.changed_files == "skip" and not fills:
             obstacle = FILE_CHANGED
         if obstacle:

@@ -15,6 +15,7 @@ from firstparty.landing.unfinished import EMPTY_HASH, UNFINISHED
 from firstparty.sources.base import Entry
 from firstparty.sources.source import Source
 
+FINAL_REASONS = ("same_file", "pruned")
 # A row that waits is written again only when its file, or its reason, has changed.
 WAITING_SINCE = """
     select file_id, runs.started_at from raw.files inner join raw.runs as runs using (run_id)
@@ -40,6 +41,8 @@ class Row:
     place_id: int  # shared by versions that replace each other
     completes_place_id: int | None
     is_retracted: bool
+    is_pruned: bool
+    is_sealed: bool  # `prune` has deleted lines that it made needless
 
     @property
     def is_empty(self) -> bool:
@@ -68,10 +71,11 @@ class KnownFiles:
         self.read(connection)
 
     def read(self, connection: DuckDBPyConnection) -> None:
-        retractions = raw.retractions(connection)
+        retractions, prunings = raw.retractions(connection), raw.prunings(connection)
         self.rows_by_name.clear()
         for row in raw.files_of(connection, self.name):
             row |= {"is_retracted": row["file_id"] in retractions, "place_id": raw.place_of(row)}
+            row |= {"is_pruned": row["file_id"] in prunings, "is_sealed": False} | prunings.get(row["file_id"], {})
             values: dict[str, Any] = {field.name: row.get(field.name) for field in fields(Row)}
             self.rows_by_name[row["source_file"]].append(Row(**values))
         has_waiting = any(row.status == "waiting" for row in self.rows())
@@ -118,7 +122,7 @@ class KnownFiles:
         if row and row.reason == FILE_CHANGED.reason and not row.is_retracted:
             landed = self.history(file).landed
             return landed is not None and not landed.is_empty and self.feed.changed_files == "skip"
-        return row is not None and (row.is_retracted or row.status == "landed" or row.reason == "same_file")
+        return row is not None and (row.is_retracted or row.status == "landed" or row.reason in FINAL_REASONS)
 
     def _own(self, rows: list[Row], file: FoundFile) -> Row | None:
         """The row at the file's address, else one at a source that the feed has moved away from."""

@@ -1,4 +1,4 @@
-"""Writes a file's records to raw.parts and raw.lines, a batch at a time."""
+"""Writes a file's records to `raw`, a batch at a time."""
 
 import hashlib
 from collections.abc import Callable
@@ -27,6 +27,7 @@ def write_parts(
 ) -> dict[int, int]:
     """Returns each new part's id with its number of records. The caller is inside `writer.whole`."""
     total, counts = 0, {}
+    are_shared = file_id is not None and feed.mode != "incremental"  # Each delivery may repeat the one before it.
     for part in parts:
         part_id, total_before = writer.next_number("parts", "part_id"), total
         lines_hash, notes = hashlib.sha256(), Notes()
@@ -34,7 +35,7 @@ def write_parts(
             content = read_content(part.path, feed, notes)
             for batch in writer.wanted(content.batches, total, is_linked=file_id is None):
                 lines_hash.update(_text_of(batch).translate(AS_COMMAS, delete=b'"'))
-                writer.insert_lines(batch.append_column("part_id", pa.repeat(part_id, len(batch))))
+                writer.insert_lines(batch.append_column("part_id", pa.repeat(part_id, len(batch))), are_shared)
                 total += len(batch)
                 on_progress(total)
         except FileError as error:

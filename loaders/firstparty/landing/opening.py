@@ -7,8 +7,9 @@ from firstparty.config.addresses import VARIABLE, expand
 from firstparty.config.feeds import Feed
 from firstparty.errors import FileError
 from firstparty.formats.header import name_key
+from firstparty.formats.noticing import Notes
 from firstparty.formats.pgp import PgpKey
-from firstparty.formats.reading import read_records
+from firstparty.formats.reading import read_content
 from firstparty.formats.unpacking import Part, unpack
 from firstparty.landing.finding import FoundFile, spelled
 from firstparty.landing.unfinished import refuse_unfinished
@@ -41,7 +42,7 @@ def _refuse_mixed(parts: list[Part], reading: Feed) -> None:
     members: dict[frozenset[str], str | None] = {}  # the first with each set of columns
     for part in parts:
         with suppress(FileError):  # It is reported, with the member's name, when its lines are read.
-            if header := read_records(part.path, reading)[0]:
+            if header := read_content(part.path, reading, Notes()).header:
                 members.setdefault(frozenset(map(name_key, header.names)) - {""}, part.member)
         if len(members) > 1:
             (columns, first), (other_columns, other) = members.items()

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
+import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from firstparty.clock import utc_now
@@ -64,6 +65,17 @@ def retractions(connection: DuckDBPyConnection) -> dict[int, int]:
     return dict(connection.execute(query).fetchall())
 
 
+def prunings(connection: DuckDBPyConnection) -> dict[int, dict[str, Any]]:
+    """The file versions that `prune` has sealed or taken lines from. `is_gutted`: not only some rejected ones."""
+    query = """
+        select file_id, bool_or(is_sealed) as is_sealed,
+            sum(lines_accepted) > 0 or sum(lines_rejected) >= max(line_count) as is_gutted
+        from raw.pruned_parts inner join raw.parts using (part_id) group by file_id
+    """
+    rows = fetch(connection, query) if has_table(connection, "raw", "pruned_parts") else []
+    return {row.pop("file_id"): row for row in rows}
+
+
 def known_feeds(connection: DuckDBPyConnection) -> set[str]:
     """Every feed that was ever declared."""
     if not has_table(connection, "raw", "feeds"):
@@ -95,6 +107,20 @@ def start_run(connection: DuckDBPyConnection, project: Project, invocation_id: s
             ],
         )
     return run
+
+
+def as_landing(run: Run, command: str) -> pa.Table:
+    """The row of the model `landing`."""
+    return pa.Table.from_pylist([asdict(run) | {"command": command}])
+
+
+def has_erased(connection: DuckDBPyConnection, run_id: int) -> bool:
+    """Whether this run has added to an erasure, or has one to finish."""
+    query = """
+        select exists (from raw.erased_ids where run_id = $1)
+            or exists (from raw.erasures where run_id = $1 or not is_compacted)
+    """
+    return bool(connection.execute(query, [run_id]).fetchall()[0][0])
 
 
 def end_run(connection: DuckDBPyConnection, invocation_id: str, status: str) -> None:

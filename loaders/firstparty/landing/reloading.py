@@ -12,6 +12,7 @@ from firstparty.request import Request
 from firstparty.sources.source import Source
 
 GONE = "It is not among the files that the feed's sources list."
+PRUNED = "It would take the place of a version that `firstparty prune` has thinned out or relied on."
 CHANGED = (
     "Its content has changed since it landed, so the next run lands it as a delivery of its own. "
     "To put it in the old one's place instead, reload it by name."
@@ -55,6 +56,8 @@ def _read_again(
             same = [one for one in (row, history.landed) if one and one.content_hash == copy.content_hash]
             is_new_delivery = not file.folder_date and intake.feed.changed_files != "skip"
             version = (file, history, copy.content_hash, copy.main.path)
+            if any(one and one.is_pruned for one in (old, row, *same)):
+                return PRUNED
             if old and (held[-1].content_hash == copy.content_hash or not (same or file.entry.stands_for)):
                 _correct(intake, file, copy, old, held)
             elif same and is_exact and same[0] != row:

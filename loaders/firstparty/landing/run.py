@@ -25,6 +25,8 @@ from firstparty.sources.mailbox import opened_to_fetch
 from firstparty.terminal import counted
 from firstparty.warehouse.opening import file_of
 
+STOPPED = "Landing stopped. The next run goes on from here."
+
 
 def land(
     connection: DuckDBPyConnection,
@@ -49,7 +51,7 @@ def land(
     elif request.command in ("approve", "retract"):
         if not decide(connection, run, request):
             say("That is retracted already." if request.command == "retract" else "That is not held or retracted.")
-    elif request.command != "rebuild":
+    elif request.command not in ("rebuild", "prune"):
         _take_files(
             connection, run, project, scratch, request, say, keeping or Keeping.beside(file_of(connection)), store
         )

@@ -11,11 +11,13 @@ from duckdb import DuckDBPyConnection
 
 from firstparty.errors import FileError
 from firstparty.landing import raw
+from firstparty.landing.sharing import Arrivals
 
 SECONDS_BETWEEN_COMMITS = 1
+MAX_COMMIT_SHARE = 0.2  # of the time. A commit of shared lines reads all texts of their feed.
 # DuckDB works on so many rows at once, however long they are, and a model holds several copies that cannot spill.
 VECTOR_LINES, VECTORS_IN_MEMORY = 2048, 20
-INSERT_LINES = "insert into raw.lines by name from batch"
+INSERT_LINES = "insert into raw.own_lines by name from batch"
 
 Write = tuple[str, dict[str, Any] | pa.Table]  # a statement that reads the table `batch`, with rows for that
 
@@ -28,7 +30,8 @@ class Writer:
         self.messages: list[str] = []
         self.numbers: dict[str, int] = {}
         self.has_transaction = False  # which is the current file's alone
-        self.committed_at = time.monotonic()
+        self.arrivals = Arrivals(connection)
+        self.commits_at = time.monotonic() + SECONDS_BETWEEN_COMMITS
         self.latest_batches = deque[tuple[int, int]]()  # of the current file: their lines and bytes
         [(self.memory_limit,)] = connection.sql(
             "select parse_formatted_bytes(current_setting('memory_limit'))"
@@ -43,11 +46,13 @@ class Writer:
             yield
             if self.has_transaction:
                 self._send(self.current)
+                self.arrivals.store()
         except BaseException:
             self.current, self.numbers = [], numbers
             if self.has_transaction:
                 self.has_transaction = False
                 self.connection.rollback()
+            self.arrivals.drop_after(numbers.get("part_id", 0))
             raise
         if self.has_transaction:
             self.has_transaction = False
@@ -67,14 +72,17 @@ class Writer:
         """All of a part's lines. A preview stops early; `line_count` is that of the file's earlier parts."""
         return batches
 
-    def insert_lines(self, lines: pa.Table) -> None:
+    def insert_lines(self, lines: pa.Table, are_shared: bool) -> None:
         self._refuse_too_long(lines)
+        if are_shared:
+            self.arrivals.add(lines)
+            return
         if any(statement == INSERT_LINES for statement, _ in self.current):
             self._catch_up()  # A file of several batches is not held in memory.
         self.current.append((INSERT_LINES, lines))
 
     def execute(self, sql: str, parameters: Any) -> list[Any]:
-        """SQL that sees all that was written before it."""
+        """SQL that sees all that was written before it, but for the shared lines of the current file."""
         self._catch_up()
         return self.connection.execute(sql, parameters).fetchall()
 
@@ -86,15 +94,17 @@ class Writer:
     def report(self, message: str) -> None:
         """Says it when what was written so far is stored."""
         self.messages.append(message)
-        if not self.finished or time.monotonic() - self.committed_at > SECONDS_BETWEEN_COMMITS:
+        if not self.finished or time.monotonic() > self.commits_at:
             self.commit()
 
     def commit(self) -> None:
         finished, messages, self.finished, self.messages = self.finished, self.messages, [], []
+        begun_at = time.monotonic()
         if finished:
             with raw.transaction(self.connection):
                 self._send(finished)
-        self.committed_at = time.monotonic()
+                self.arrivals.store()
+        self.commits_at = begun_at + max(SECONDS_BETWEEN_COMMITS, (time.monotonic() - begun_at) / MAX_COMMIT_SHARE)
         for message in messages:
             self.say(message)
 

@@ -9,7 +9,7 @@ from firstparty.warehouse.opening import fetch
 ORIGINS = """
     origins as not materialized (
         select record_id, feed, source_file, line_number
-        from intermediate.int_records join intermediate.int_imported_parts using (part_id)
+        from intermediate.int_needed_records join intermediate.int_imported_parts using (part_id)
     )
 """
 LINKS = f"""

@@ -1,6 +1,7 @@
 """Searches every table of the warehouse for a person's ids. It knows nothing of how they were erased."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -11,11 +12,12 @@ from firstparty.warehouse.opening import quoted
 
 # What only repeats seeds/identity_fixes.csv is passed over: the receipt names that file.
 FILTERS = {"main.import_warnings": "where warning <> 'fix_without_effect'"}
+# The tables that users know by their views.
+KNOWN_AS = {"raw.own_lines": "raw.lines", "raw.texts": "raw.lines", "intermediate.int_profile_rows": "main.profiles"}
 TABLES = """
     select schema_name, table_name from duckdb_tables()
     where database_name = current_database()
         and (schema_name, table_name) not in (('seeds', 'identity_fixes'), ('intermediate', 'int_fixes'))
-    order by schema_name <> 'raw', schema_name <> 'main', schema_name, table_name
 """
 SEARCH = """
     with rows as not materialized (
@@ -45,12 +47,13 @@ def scan(connection: DuckDBPyConnection, ids: list[Id]) -> dict[str, Finding]:
     first, rest = _texts(ids[:MAX_IN_A_PATTERN]), _texts(ids[MAX_IN_A_PATTERN:])
     parameters = [whole_words([text for text, is_sure in first.items() if is_sure]), whole_words([*first])]
     connection.register("words", pa.table({"word": pa.array([*rest], pa.string()), "is_sure": [*rest.values()]}))
-    findings = {}
+    counts: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for schema, table in connection.execute(TABLES).fetchall():
         name, relation = f"{schema}.{table}", f"{quoted(schema)}.{quoted(table)}"
         query = SEARCH.format(table=relation, filter=FILTERS.get(name, ""), by_word=BY_WORD * bool(rest))
-        findings[name] = Finding(*connection.execute(query, parameters).fetchall()[0])
-    return findings
+        counts[KNOWN_AS.get(name, name)] += connection.execute(query, parameters).fetchall()
+    names = sorted(counts, key=lambda name: (not name.startswith("raw."), not name.startswith("main."), name))
+    return {name: Finding(*map(sum, zip(*counts[name], strict=True))) for name in names}
 
 
 def count_fixes(connection: DuckDBPyConnection, ids: list[Id]) -> int:

@@ -15,7 +15,7 @@ KNOWN = {
     "log": ["dbt.log", "dbt.log.[0-9]*"],
     "target": [
         *["run_results.json", "manifest.json", "catalog.json", "sources.json", "static_index.html"],
-        *["compiled/firstparty", "run/firstparty", "report.html", "dry_run_report.html"],
+        *["compiled/firstparty", "run/firstparty", "report.html", "dry_run_report.html", "last_build.json"],
     ],
 }
 DEFAULT_FOLDERS = {"log": "logs", "target": "target"}

@@ -64,4 +64,4 @@ def _tables_of(connection: DuckDBPyConnection, file_id: int) -> Tables:
         link = None if part["file_id"] else links[part["part_id"]]
         pieces.append(connection.sql(FIRST_LINES, params=[part["part_id"], rooms[link]]).to_arrow_table())
         rooms[link] -= len(pieces[-1])
-    return tables | ({"lines": pa.concat_tables(pieces)} if pieces else {})
+    return tables | ({"own_lines": pa.concat_tables(pieces)} if pieces else {})

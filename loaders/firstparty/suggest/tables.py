@@ -6,9 +6,9 @@ from typing import Any
 
 from firstparty.errors import CallError, FileError
 from firstparty.formats.reading import read_records
-from firstparty.formats.recognising import HEAD_BYTES, format_of
+from firstparty.formats.recognising import format_of
 from firstparty.formats.text import guess_encoding
-from firstparty.formats.unpacking import BY_ENDING, Part, compression_of, unpack
+from firstparty.formats.unpacking import BY_ENDING, Part, compression_of, head_of, unpack
 from firstparty.formats.workbook import sheet_names
 from firstparty.suggest.draft import reader
 from firstparty.suggest.layout import guess_layout
@@ -42,8 +42,7 @@ class Table:
 
 def find_tables(path: Path, scratch: Path, only: str | None) -> list[Table]:
     """`only` names a sheet or a member."""
-    with path.open("rb") as file:
-        packing = compression_of(file.read(HEAD_BYTES)) if not format_of(path) else None
+    packing = compression_of(head_of(path)) if not format_of(path) else None
     if packing == "pgp":
         raise CallError("It is encrypted. Suggest from a decrypted copy, and give the source `pgp_key_file`.")
     compression = packing or "none"
@@ -72,7 +71,9 @@ def _by_member(parts: list[Part], settings: dict[str, Any]) -> list[tuple[Part, 
 
 def _columns(part: Part) -> frozenset[str] | str | None:
     """Or else its format."""
-    table = Table(None, part, {"format": found} if (found := format_of(part.path)) else {})
+    if (found := format_of(part.path)) in ("json", "parquet"):
+        return found
+    table = Table(None, part, {"format": found} if found else {})
     try:
         table.lay_out()
         header = read_records(part.path, reader(table.settings))[0]

@@ -5,8 +5,11 @@ from typing import Any
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+from firstparty.landing.pruning import choose_lines
 from firstparty.warehouse.opening import fetch, has_table
 
+LANDING_EVENT = "FirstpartyLanding"  # before dbt has started
+SAYING_EVENT = "FirstpartySaying"  # likewise
 SUMMARY_EVENT = "FirstpartySummary"
 TROUBLE_EVENT = "FirstpartyTrouble"  # after the summary
 
@@ -48,7 +51,11 @@ QUERIES = {
 }
 DRY_RUN_QUERIES = {
     "rejects": REJECTS.format(lines="dry_run.dry_run_rejects"),
-    "field_stats": "from field_stats where file_id in (select file_id from shown_files) order by all",
+    # Only constants keep the view from reading every file that ever landed.
+    "field_stats": """
+        with near as materialized (from field_stats where file_id between getvariable('low') and getvariable('high'))
+        from near where file_id in (select file_id from shown_files) order by all
+    """,
     "attributes": "from dry_run.dry_run_attributes order by added + changed + removed desc, lower(attribute)",
 }
 ERASED = """
@@ -95,6 +102,10 @@ def read_summary(
     summary = fetch(connection, TOTALS)[0] | {"is_dry_run": is_dry}
     if is_dry:
         summary |= fetch(connection, DRY_RUN_TOTALS)[0]
+        connection.execute("set variable low = (select min(file_id) from shown_files)")
+        connection.execute("set variable high = (select max(file_id) from shown_files)")
+    if is_dry and command == "prune":
+        summary["prunable"] = choose_lines(connection)
     summary["erased"] = erased_lines(connection, summary["run_id"])
     queries = QUERIES | DRY_RUN_QUERIES if is_dry else QUERIES
     return summary | {name: fetch(connection, sql) for name, sql in queries.items()} | {"failed_tests": failed_tests}

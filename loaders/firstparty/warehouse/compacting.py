@@ -1,4 +1,4 @@
-"""Writes the warehouse anew after an erasure. DuckDB leaves changed and deleted rows in the blocks of its file."""
+"""Writes the warehouse anew after an erasure or a pruning. DuckDB leaves changed and deleted rows in its blocks."""
 
 import os
 
@@ -10,15 +10,17 @@ from firstparty.file_modes import copy_access
 from firstparty.warehouse.opening import file_of, quoted
 from firstparty.warehouse.scratch import scratch_folder
 
+CAUSES = ("raw.erasures", "raw.pruned_parts")
+
 
 def is_due(connection: DuckDBPyConnection) -> bool:
-    return bool(connection.execute("select 1 from raw.erasures where not is_compacted limit 1").fetchall())
+    return any(connection.execute(f"from {table} where not is_compacted limit 1").fetchall() for table in CAUSES)
 
 
 def needs_another_build(connection: DuckDBPyConnection) -> bool:
     """Whether another person's line was changed, or an erasure showed retracted lines to a processor."""
     query = """
-        select exists (from intermediate.int_records where is_provisional)
+        select exists (from intermediate.int_stored_records where is_provisional)
             or exists (from staging.stg_feeds, staging.landing where has_processor and command = 'erase')
     """
     return bool(connection.execute(query).fetchall()[0][0])
@@ -35,13 +37,14 @@ def compact(connection: DuckDBPyConnection) -> None:
             connection.execute("force checkpoint")
             connection.execute(f"attach '{str(copy).replace(chr(39), chr(39) * 2)}' as {copy_name}")
             connection.execute(f"copy from database {quoted(name)} to {copy_name}")
-            connection.execute(f"update {copy_name}.raw.erasures set is_compacted = true")
+            for table in CAUSES:
+                connection.execute(f"update {copy_name}.{table} set is_compacted = true")
             # It stays attached, and so locked, until the old file is closed too.
             connection.execute(f"checkpoint {copy_name}")
             copy_access(warehouse, copy)
             os.replace(copy, warehouse)
     except (OSError, duckdb.Error, WarehouseError) as error:
         raise WarehouseError(
-            f"Lines were erased, but the free blocks of {warehouse} may still hold them. To write it anew, the disk "
+            f"Lines were deleted, but the free blocks of {warehouse} may still hold them. To write it anew, the disk "
             f"needs room for a copy; the next build tries again. {error.__context__ or error}"
         ) from None

@@ -11,24 +11,22 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from firstparty.errors import ConfigError, WarehouseError
+from firstparty.warehouse.holders import holder_in
 
 DEFAULT_WAIT_SECONDS = 60
 SECONDS_BETWEEN_TRIES = 0.2
-# How DuckDB names the holder of a lock: on Unix, and on Windows.
-HOLDER = re.compile(r"(?:Conflicting lock is held|File is already open) in\s+(.*?\(PID \d+\)(?: by user \S*\w)?)", re.S)
 
 
 def connect(path: Path | str, say: Callable[[str], None] | None, **options: Any) -> DuckDBPyConnection:
     """With nobody to tell of a wait, it does not wait."""
-    wait, started_at, has_said = wait_seconds(), time.monotonic(), False
+    wait, started_at, said = wait_seconds(), time.monotonic(), ""
     while True:
         try:
             return duckdb.connect(path, **options)
         except duckdb.Error as error:
-            found = HOLDER.search(str(error))
-            if not found and "Could not set lock" not in str(error):
+            if not (holder := holder_in(str(error))):
                 raise WarehouseError(str(error)) from None
-        locked = f"{path} is locked by {found[1] if found else 'another process'}."
+        locked = f"{path} is locked by {holder}."
         if not say:
             raise WarehouseError(locked)
         if time.monotonic() - started_at >= wait:
@@ -36,14 +34,21 @@ def connect(path: Path | str, say: Callable[[str], None] | None, **options: Any)
                 f"{locked} Let that finish, or close it if it is a SQL client, and run this command again. "
                 f"To wait longer than {wait:g} s, set FIRSTPARTY_LOCK_WAIT."
             )
-        if not has_said:
-            say(f"{locked} Waiting up to {wait:g} s.")
-            has_said = True
+        if locked != said:
+            say(locked if said else f"{locked} Waiting up to {wait:g} s.")
+            said = locked
         time.sleep(SECONDS_BETWEEN_TRIES)
 
 
 def connect_to_read(path: Path, say: Callable[[str], None] | None) -> DuckDBPyConnection:
-    connection = connect(path, say, read_only=True, config={"autoinstall_known_extensions": False})
+    return _set_up(connect(path, say, read_only=True, config={"autoinstall_known_extensions": False}))
+
+
+def connect_to_write(path: Path, say: Callable[[str], None]) -> DuckDBPyConnection:
+    return _set_up(connect(path, say, config={"autoinstall_known_extensions": False}))
+
+
+def _set_up(connection: DuckDBPyConnection) -> DuckDBPyConnection:
     connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
     if limit := memory_limit():
         connection.execute("set memory_limit = ?", [limit])

@@ -15,6 +15,8 @@ from firstparty.errors import WarehouseError
 from firstparty.warehouse import raw_format
 from firstparty.warehouse.opening import connect_to_read, has_table
 
+# What a killed writer may leave beside the warehouse. The last two are of one that was in a checkpoint, or after it.
+LOGS = (".wal", ".wal.checkpoint", ".wal.recovery")
 # What models/core/dry_run/ compares with, and the columns to stand in where a table has not been built.
 EARLIER_RESULTS = {
     "profiles": ("*", "profile_id varchar"),
@@ -62,16 +64,17 @@ def copy_warehouse(warehouse: Path, copy: Path, say: Callable[[str], None]) -> N
 def _state(warehouse: Path, say: Callable[[str], None]) -> list[tuple[int, int, int]]:
     """A reader keeps writers out, so this is of no half-written file."""
     with connect_to_read(warehouse, say):
-        found = [path.stat() for path in (warehouse, Path(f"{warehouse}.wal")) if path.exists()]
+        found = [path.stat() for path in (Path(f"{warehouse}{ending}") for ending in ("", *LOGS)) if path.exists()]
     return [(one.st_ino, one.st_size, one.st_mtime_ns) for one in found]
 
 
 def _copy_files(warehouse: Path, copy: Path) -> None:
-    """The log goes first, because closing the other file may release a lock on it."""
+    """The logs go first, because closing the other file may release a lock on it."""
     with _explained(warehouse):
-        Path(f"{copy}.wal").unlink(missing_ok=True)
-        with suppress(FileNotFoundError):
-            shutil.copyfile(f"{warehouse}.wal", f"{copy}.wal")
+        for ending in LOGS:
+            Path(f"{copy}{ending}").unlink(missing_ok=True)
+            with suppress(FileNotFoundError):
+                shutil.copyfile(f"{warehouse}{ending}", f"{copy}{ending}")
         shutil.copyfile(warehouse, copy)
         copy.chmod(warehouse.stat().st_mode | 0o600)
 

@@ -8,6 +8,18 @@
 {%- endmacro %}
 
 
+{# One key for a list of fingerprints, some of which may be null. On DuckDB it is several times quicker than theirs. #}
+{% macro combined_key(keys) -%}
+    {{ return(adapter.dispatch('combined_key', 'firstparty')(keys)) }}
+{%- endmacro %}
+
+{% macro default__combined_key(keys) -%}
+    {#- Each is shifted by its place, so that two equal ones do not cancel out. -#}
+    cast({{ 'xor(' * keys | length }}cast(0 as uhugeint)
+    {%- for key in keys %}, coalesce(cast(cast({{ key }} as uuid) as uhugeint), 0) >> {{ loop.index0 }}){% endfor %} as uuid)
+{%- endmacro %}
+
+
 {# An aggregate: the fingerprint of a set of distinct values or whole rows, in whatever order they come. #}
 {% macro set_fingerprint(member) -%}
     {{ return(adapter.dispatch('set_fingerprint', 'firstparty')(member)) }}
@@ -24,4 +36,10 @@
 
 {% macro default__row_text(relation) -%}
     cast(to_json({{ relation }}) as varchar)
+{%- endmacro %}
+
+
+{# It may differ between releases of the engine, so it serves only where that costs no more than time. #}
+{% macro quick_hash() -%}
+    {{ 'hash' if can_change_rows() else 'xxhash64' }}({{ varargs | join(', ') }})
 {%- endmacro %}

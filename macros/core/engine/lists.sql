@@ -8,7 +8,11 @@
 {%- endmacro %}
 
 {% macro default__each(item, list, result, where) -%}
-    [{{ result }} for {{ item }} in {{ list }}{{ ' if ' ~ where if where }}]
+    {%- if where and result == item -%}
+        list_filter({{ list }}, lambda {{ item }}: {{ where }})
+    {%- else -%}
+        [{{ result }} for {{ item }} in {{ list }}{{ ' if ' ~ where if where }}]
+    {%- endif -%}
 {%- endmacro %}
 
 {# What is left when `next`, an expression of so_far and item, has been applied to each item, from `first` on. #}

@@ -6,6 +6,7 @@
     {% if execute %}
         {{ record_ids() if run_query('select 1 from ' ~ ref('int_erased_ids') ~ ' limit 1') | length }}
         {% if run_query('select 1 from ' ~ this ~ ' limit 1') | length %}
+            {{ unshare_lines('select record_id from ' ~ this) }}
             {{ record_erasures() }}
             {{ erase_from_stored_work() }}
             {{ erase_from_landed_lines() }}
@@ -38,11 +39,11 @@
             when 'orders' then {{ values_of('contents.fields', 'order_id') }}
         end) as name
         from {{ this }} as erasures
-        inner join {{ ref('int_records') }} as records using (record_id)
+        inner join {{ ref('int_stored_records') }} as records using (record_id)
         inner join {{ this.schema }}.int_contents as contents using (content_key)
         inner join staging.stg_parts as parts on records.part_id = parts.part_id
         inner join staging.stg_feeds as feeds using (feed)
-        where erasures.is_blanked and records.is_accepted
+        where erasures.is_blanked and records.is_accepted and records.text_id is null
     );
 
     {#- Nor may it make an address mailable that it denied, and that another person keeps. #}
@@ -69,11 +70,11 @@
 
 
 {% macro erase_from_landed_lines() -%}
-    update raw.lines as lines set line = '', cells = null
+    update raw.own_lines as lines set line = '', cells = null
     from {{ this }} as erasures
     where erasures.is_blanked and erasures.record_id = {{ line_order('lines.part_id', 'lines.line_number') }};
 
-    update raw.lines as lines
+    update raw.own_lines as lines
     set
         line = case
             {#- The mark in the place of a JSON number needs quotes. #}

@@ -3,12 +3,12 @@
     rows was blanked. That is provisional: the next build reads the line again.
 #}
 {% macro erase_from_stored_work() -%}
-    {%- set records, contents = ref('int_records'), this.schema ~ '.int_contents' -%}
+    {%- set records, contents = ref('int_stored_records'), this.schema ~ '.int_contents' -%}
     create or replace temporary table mended as
     with lines as (
         select record_id, unnest(list_append(records.linked_ids, record_id)) as line_id
         from {{ this }} as erasures inner join {{ records }} as records using (record_id)
-        where not erasures.is_blanked
+        where not erasures.is_blanked and records.text_id is null
     ),
 
     findings as (
@@ -56,16 +56,19 @@
     from findings
     inner join {{ records }} as records using (record_id)
     inner join {{ contents }} as contents using (content_key)
-    left join erased_ids using (record_id);
+    left join erased_ids using (record_id)
+    where records.text_id is null;
 
     update mended set meaning_key = {{ meaning_key('ids', 'fields') }} where meaning_key is not null;
     insert into {{ contents }} by name select * exclude (record_id) from mended;
     update {{ records }} as records
-    set content_key = mended.content_key, ids = mended.ids, meaning_key = mended.meaning_key, is_provisional = true
-    from mended where records.record_id = mended.record_id;
+    set
+        content_key = mended.content_key, ids = mended.ids, meaning_key = mended.meaning_key,
+        shape_key = {{ quick_hash('mended.content_key') }}, is_provisional = true
+    from mended where records.record_id = mended.record_id and records.text_id is null;
     drop table mended;
 
-    delete from {{ records }} where record_id in (select record_id from {{ this }} where is_blanked);
+    delete from {{ records }} where text_id is null and record_id in (select record_id from {{ this }} where is_blanked);
     {% set summaries = stored_table('int_part_summaries') %}
     {% if summaries %}
         delete from {{ summaries }} where part_id in (select part_id from {{ this }});

@@ -51,7 +51,12 @@ records as (
 keyed as {{ materialized() }} (
     select
         * {{ exclude('context_key') }},
-        {{ fingerprint('context_key', 'to_json((caret_id, fields, fault))') }} as content_key
+        -- A list for each member is a third as long as the JSON of `fields`.
+        {% set members = [] -%}
+        {% for member in ['name', 'value', 'value_type', 'places'] -%}
+            {% do members.append(each('entry in fields', 'entry.' ~ member)) -%}
+        {% endfor -%}
+        {{ fingerprint('context_key', 'to_json((caret_id, fault, ' ~ members | join(', ') ~ '))') }} as content_key
     from records
 ),
 

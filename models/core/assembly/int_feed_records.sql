@@ -6,7 +6,7 @@ with linked as (
         record_id,
         flatten({{ ordered_list('fields', '(link, places)') }}) as fields,
         array_sort({{ list_distinct('array_agg(row_id)') }}) as linked_ids,
-        array_sort(array_agg(distinct link_name) filter (where is_missing)) as missing_links
+        array_sort({{ list_distinct('array_agg(link_name) filter (where is_missing)') }}) as missing_links
     from {{ ref('int_linked_rows') }}
     group by record_id
 ),

@@ -39,7 +39,8 @@ select
     reached.row_id,
     reached.is_missing,
     {{ each('entry in coalesce(found.fields, ' ~ list_of() ~ ')', field_entry(
-        "link_name || '.' || entry.name", 'entry.value', 'entry.value_type', list_concat('places', 'entry.places')
+        "link_name || '.' || entry.name", 'entry.value', 'entry.value_type',
+        'case when entry.places is null then places else ' ~ list_concat('places', 'entry.places') ~ ' end'
     )) }} as fields
 from reached
 left join {{ ref('int_parsed_records') }} as found on reached.row_id = found.record_id and reached.is_readable

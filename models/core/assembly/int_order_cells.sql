@@ -94,7 +94,7 @@ spans as (
         lines.line_number + 1 + cardinality({{ regex_captures('lines.line', '(\\r\\n?|\\n)') }}) as next_number,
         lead(lines.line_number) over (partition by lines.part_id order by lines.line_number) as below_number,
         max(lines.line_number) over (partition by lines.part_id) as last_number
-    from {{ source('raw', 'lines') }} as lines
+    from {{ ref('int_unread_lines') }} as lines
     inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
     inner join feeds on parts.feed = feeds.feed
     where feeds.has_continuation_rows and {{ may_have_rows(ref('stg_feeds'), 'has_continuation_rows') }}

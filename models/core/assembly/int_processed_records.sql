@@ -68,7 +68,7 @@ merged as (
                 ~ 'then try_element_at(change.old_places, place) end'
             ))
         ) }}) as changed_entries,
-        {{ list_concat('kept_entries', 'changed_entries') }} as entries
+        case when changes is null then fields else {{ list_concat('kept_entries', 'changed_entries') }} end as entries
     from compared
 )
 

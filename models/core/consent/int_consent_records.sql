@@ -15,7 +15,7 @@ with lines as (
     inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
     inner join {{ ref('int_looked_up_records') }} as matched on records.record_id = matched.record_id
-    where records.kind = 'consent'
+    where records.kind = 'consent' and {{ may_have_rows(ref('stg_feeds'), "kind = 'consent'") }}
 ),
 
 entries as (

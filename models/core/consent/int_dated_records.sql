@@ -18,4 +18,6 @@ from {{ ref('int_imported_records') }} as records
 inner join {{ ref('stg_feeds') }} as feeds on records.feed = feeds.feed
 inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
 inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
-where records.is_accepted and feeds.retention_days is not null
+where
+    records.is_accepted and feeds.retention_days is not null
+    and {{ may_have_rows(ref('stg_feeds'), 'retention_days is not null') }}

@@ -7,6 +7,14 @@ models:
     description: One row per row of int_file_versions, where a file whose links would give too many rows has failed.
     data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
 
+  - name: int_delivery_keys
+    description: One row per text file of a standing delivery of a feed that is not incremental, with a key of all that the delivery holds.
+    data_tests: [{one_row_per: {arguments: {columns: [part_id]}}}]
+
+  - name: int_snapshot_sizes
+    description: One row per standing snapshot, with its number of users.
+    data_tests: [{one_row_per: {arguments: {columns: [delivery_key]}}}]
+
   - name: int_deliveries
     description: One row per delivery, with the facts on which a hold is decided.
     data_tests: [{one_row_per: {arguments: {columns: [delivery_id]}}}]
@@ -50,5 +58,5 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [part_id]}}}]
 
   - name: int_imported_records
-    description: One row per line of an imported delivery. `apply_order` sorts the lines of all feeds.
+    description: One row per needed line of an imported delivery. `apply_order` sorts the lines of all feeds.
     data_tests: [{one_row_per: {arguments: {columns: [apply_order]}}}]

@@ -61,7 +61,8 @@ unit_tests:
     given:
       - *no_parts
       - {input: ref('int_part_summaries'), rows: []}
-      - {input: ref('int_records'), rows: []}
+      - {input: ref('int_delivery_keys'), rows: []}
+      - {input: ref('int_snapshot_sizes'), rows: []}
       - {input: ref('int_id_columns'), rows: []}
       - {input: ref('int_feed_plans'), rows: [{feed: crm}]}
       - input: ref('int_checked_files')

@@ -7,7 +7,7 @@ with suspects as (
 
 problems as (
     select suspects.file_id, try_element_at(contents.problems, 1) as problem
-    from {{ ref('int_records') }} as records
+    from {{ ref('int_stored_records') }} as records
     inner join suspects on records.part_id = suspects.part_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
     where {{ may_have_rows(ref('stg_feed_links')) }}

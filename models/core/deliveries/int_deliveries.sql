@@ -9,6 +9,7 @@ with outcomes as (
         sum(lines_accepted) as lines_accepted,
         sum(lines_rejected) as lines_rejected,
         sum(lines_erased) as lines_erased,
+        sum(pruned_user_count) as pruned_user_count,
         bool_or(cardinality({{ each('entry in fields', where="lower(entry.name) <> 'changed_at'") }}) > 0)
             as has_purpose
     from {{ ref('int_part_summaries') }}
@@ -20,6 +21,7 @@ standing_files as (
         files.*,
         outcomes.lines_rejected,
         outcomes.lines_erased,
+        outcomes.pruned_user_count,
         outcomes.lines_accepted > 0 and outcomes.has_purpose is not true as lacks_purpose,
         id_columns.best_id_field,
         id_columns.has_best_id
@@ -38,6 +40,7 @@ deliveries as (
         min(sortable_name) filter (where folder_date is null) as sortable_name,
         sum(lines_read) as lines_read,
         sum(lines_erased) as lines_erased,
+        cast(coalesce(sum(pruned_user_count), 0) as bigint) as pruned_user_count,
         coalesce(sum(lines_rejected) filter (where not is_approved), 0) as lines_rejected,
         min(source_file) filter (where lacks_purpose and not is_approved) as file_without_purpose,
         min(source_file) filter (where not has_best_id and not is_approved) as file_without_best_id,
@@ -66,14 +69,10 @@ missing_files as (
     group by delivery_id
 ),
 
--- A user whose line is rejected is still named by the snapshot, and keeps what they had.
 snapshot_users as (
-    select files.delivery_id, count(distinct records.user_key) as user_count
-    from {{ ref('int_records') }} as records
-    inner join {{ ref('stg_parts') }} as parts on records.part_id = parts.part_id
-    inner join standing_files as files on parts.file_id = files.file_id
-    where files.mode = 'snapshot' and not records.is_filtered
-    group by files.delivery_id
+    select distinct parts.delivery_id, sizes.user_count
+    from {{ ref('int_delivery_keys') }} as parts
+    inner join {{ ref('int_snapshot_sizes') }} as sizes on parts.delivery_key = sizes.delivery_key
 )
 
 select
@@ -85,7 +84,7 @@ select
     missing_files.failed_file,
     missing_files.skipped_file,
     missing_files.waiting_file,
-    coalesce(snapshot_users.user_count, 0) as user_count,
+    coalesce(snapshot_users.user_count, 0) + deliveries.pruned_user_count as user_count,
     max_by(deliveries.undated_name, deliveries.sortable_name) over earlier as highest_earlier_name,
     deliveries.sortable_name < max(deliveries.sortable_name) over earlier as sorts_before_earlier,
     -- Any other changed file either has the name of the delivery before it, or is held.

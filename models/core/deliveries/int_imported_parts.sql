@@ -32,6 +32,7 @@ numbered_files as (
 select
     parts.part_id,
     files.file_id,
+    files.delivery_id,
     files.feed,
     files.source_file,
     parts.archive_member,

@@ -18,7 +18,7 @@ select
 from {{ ref('int_checked_files') }} as files
 inner join {{ ref('stg_feeds') }} as feeds on files.feed = feeds.feed
 inner join {{ ref('stg_parts') }} as parts on files.file_id = parts.file_id
-inner join {{ ref('int_records') }} as records on parts.part_id = records.part_id
+inner join {{ ref('int_stored_records') }} as records on parts.part_id = records.part_id
 inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
 where
     feeds.kind = 'orders' and files.is_standing and records.is_accepted

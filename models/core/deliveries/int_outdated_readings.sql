@@ -18,7 +18,13 @@ settings as (
             'json_object_keys(read_settings)', list_of("'skip_last_lines'", "'members'", "'sheet'", "'linked_files'")
         ) }})) as setting
     from latest_versions
-    where not is_retracted
+    where
+        not is_retracted
+        -- Such a file cannot be reloaded.
+        and file_id not in (
+            select parts.file_id from {{ source('raw', 'parts') }} as parts
+            semi join {{ source('raw', 'pruned_parts') }} as pruned on parts.part_id = pruned.part_id
+        )
 )
 
 select

@@ -29,7 +29,7 @@ versions as (
         sum(case when last_rows.is_approved then 1 else 0 end)
             over (partition by last_rows.feed, last_rows.order_id order by last_rows.apply_position) as approval_count
     from last_rows
-    inner join {{ ref('int_records') }} as records on last_rows.record_id = records.record_id
+    inner join {{ ref('int_stored_records') }} as records on last_rows.record_id = records.record_id
 ),
 
 pairs as (

@@ -1,6 +1,14 @@
 models:
+  - name: int_stored_ids
+    description: One row per id of a person in a stored record. Empty until someone is erased.
+    data_tests: [{one_row_per: {arguments: {columns: [stored_key, id_position]}}}]
+
+  - name: int_nearby_ids
+    description: One row per id in a stored record that lines or links connect to an erased id.
+    data_tests: [{one_row_per: {arguments: {columns: [stored_key, id_position]}}}]
+
   - name: int_id_hashes
-    description: One row per id of a person in any line that has been read, with its hashes. Empty until someone is erased.
+    description: One row per id of a person in each line on which an erasure can depend, with its hashes.
     data_tests: [{one_row_per: {arguments: {columns: [record_id, id_position]}}}]
 
   - name: int_recorded_ids

@@ -18,11 +18,8 @@ with causes as (
     union all
 
     -- Such as an email address that a feed delivers as its customer id.
-    select mentions.record_id, 'own_line' as cause
-    from {{ ref('int_id_mentions') }} as mentions
-    inner join {{ ref('int_id_hashes') }} as ids
-        on mentions.record_id = ids.record_id and {{ erased_hash('lower(mentions.text)') }} = ids.text_hash
-    where mentions.standing = 'of_another' and ids.id_position = 1
+    select record_id, 'own_line' as cause from {{ ref('int_id_mentions') }}
+    where standing = 'of_another' and is_best_id
 )
 
 select record_id, min(cause) as cause

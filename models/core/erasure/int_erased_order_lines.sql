@@ -20,7 +20,7 @@ order_lines as (
             select lines.record_id from {{ ref('int_erased_id_lines') }} as lines
             where lines.is_own
         ) as is_own
-    from {{ ref('int_records') }} as records
+    from {{ ref('int_stored_records') }} as records
     inner join {{ ref('stg_parts') }} as parts on records.part_id = parts.part_id
     inner join {{ ref('int_file_versions') }} as files on parts.file_id = files.file_id
     inner join {{ ref('stg_feeds') }} as feeds on files.feed = feeds.feed

@@ -7,7 +7,7 @@ with personal_parts as (
 
 uses as (
     select record_id, unnest(linked_ids) as row_id
-    from {{ ref('int_records') }}
+    from {{ ref('int_stored_records') }}
     where exists (select 1 from personal_parts)
 ),
 

@@ -4,6 +4,8 @@
 with lines as (
     select
         suspects.record_id,
+        suspects.text_id,
+        suspects.best_id_value,
         suspects.line,
         id_lines.text_hashes,
         id_lines.delivered_values,
@@ -15,7 +17,9 @@ with lines as (
 texts as (
     select
         record_id,
+        text_id,
         standing,
+        best_id_value,
         text_hashes,
         unnest(
             case
@@ -57,10 +61,10 @@ erased as (
 ),
 
 found as (
-    select spellings.record_id, spellings.standing, spellings.text
+    select spellings.record_id, spellings.text_id, spellings.standing, spellings.best_id_value, spellings.text
     from spellings
     semi join erased on {{ erased_hash('spellings.spelling') }} = erased.text_hash
-    group by spellings.record_id, spellings.standing, spellings.text
+    group by spellings.record_id, spellings.text_id, spellings.standing, spellings.best_id_value, spellings.text
     -- Where a short id stands twice in another's line, nothing tells which of the two is the id.
     having
         spellings.standing = 'malformed' or {{ is_distinctive('spellings.text') }}
@@ -71,7 +75,9 @@ found as (
 delivered as (
     select
         record_id,
+        text_id,
         standing,
+        best_id_value,
         line,
         unnest([
             [one, replace(one, '"', '""'), cast(to_json(one) as string)[2:-2]]
@@ -79,10 +85,27 @@ delivered as (
         ]) as writings
     from lines
     where standing = 'has_the_id'
+),
+
+mentions as materialized (
+    select * from found
+    union
+    select record_id, text_id, standing, best_id_value, unnest(writings) as text
+    from delivered
+    where list_bool_or([contains(line, writing) for writing in writings])
+),
+
+mentioning_lines as (
+    select * exclude (text_id) from mentions
+    where text_id is null
+
+    union all
+
+    select {{ line_order('lines.part_id', 'lines.line_number') }} as record_id, mentions.* exclude (record_id, text_id)
+    from {{ source('raw', 'shared_lines') }} as lines
+    inner join mentions on lines.text_id = mentions.text_id
+    where {{ may_have_rows(ref('int_erased_ids')) }}
 )
 
-select * from found
-union
-select record_id, standing, unnest(writings) as text
-from delivered
-where list_bool_or([contains(line, writing) for writing in writings])
+select record_id, standing, text, lower(text) = lower(best_id_value) as is_best_id
+from mentioning_lines

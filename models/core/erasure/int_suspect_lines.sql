@@ -1,4 +1,5 @@
--- One row per landed line to search for erased ids, with how far it is suspected.
+-- One row per landed line to search for erased ids, with how far it is suspected. A row with a text_id stands for all
+-- lines of that text.
 -- While an erasure is under way that is every line, afterwards the new ones, and before the first erasure none.
 
 {{ config(materialized='view') }}
@@ -24,17 +25,49 @@ parts as (
 
 used_rows as (
     select distinct unnest(records.linked_ids) as record_id
-    from {{ ref('int_records') }} as records
+    from {{ ref('int_stored_records') }} as records
     cross join scope
 ),
 
 known_users as (
     select key_hash from {{ ref('int_id_hashes') }}
     where adds_ids
+),
+
+own_records as (
+    select record_id from {{ ref('int_stored_records') }}
+    where text_id is null
+),
+
+shared_lines as (
+    select
+        lines.text_id,
+        own_records.record_id is null as stands_for_all,
+        min({{ line_order('lines.part_id', 'lines.line_number') }}) as record_id
+    from {{ source('raw', 'shared_lines') }} as lines
+    semi join parts on lines.part_id = parts.part_id
+    left join own_records on {{ line_order('lines.part_id', 'lines.line_number') }} = own_records.record_id
+    group by lines.text_id, own_records.record_id
+),
+
+lines as (
+    select {{ line_order('part_id', 'line_number') }} as record_id, part_id, null as text_id, line
+    from {{ source('raw', 'own_lines') }}
+
+    union all
+
+    select
+        shared_lines.record_id,
+        {{ part_of('shared_lines.record_id') }} as part_id,
+        case when shared_lines.stands_for_all then shared_lines.text_id end as text_id,
+        texts.line
+    from shared_lines
+    inner join {{ source('raw', 'texts') }} as texts on shared_lines.text_id = texts.text_id
 )
 
 select
-    {{ line_order('lines.part_id', 'lines.line_number') }} as record_id,
+    lines.record_id,
+    lines.text_id,
     lines.line,
     records.is_malformed is true as is_malformed,
     case
@@ -47,10 +80,11 @@ select
         -- Such as a line without a readable id, an unused linked row, or a line of a feed that is not declared.
         when used_rows.record_id is null and (records.user_key is null or records.is_filtered) then 'unowned'
         else 'of_another'
-    end as standing
-from {{ source('raw', 'lines') }} as lines
+    end as standing,
+    case when parts.is_of_people then records.ids[1].id_value end as best_id_value
+from lines
 inner join parts on lines.part_id = parts.part_id
-left join {{ ref('int_records') }} as records
-    on lines.part_id = records.part_id and lines.line_number = records.line_number
-left join used_rows on {{ line_order('lines.part_id', 'lines.line_number') }} = used_rows.record_id
+left join {{ ref('int_stored_records') }} as records
+    on {{ stored_record_key('lines') }} = {{ stored_record_key('records') }}
+left join used_rows on lines.record_id = used_rows.record_id
 where {{ may_have_rows(ref('int_erased_ids')) }}

@@ -69,11 +69,15 @@ inner join {{ ref('stg_parts') }} as parts on records.part_id = parts.part_id
 inner join {{ ref('int_files') }} as files on parts.file_id = files.file_id
 inner join {{ ref('stg_feeds') }} as feeds on files.feed = feeds.feed
 left join {{ ref('int_ids') }} as ids on records.user_key = ids.id_key
-left join {{ ref('int_looked_up_records') }} as looked_up on records.record_id = looked_up.record_id
+left join {{ ref('int_middle_parts') }} as middle on records.part_id = middle.part_id
+left join {{ ref('int_stand_ins') }} as stand_ins on records.text_id = stand_ins.text_id and middle.part_id is not null
+left join {{ ref('int_looked_up_records') }} as looked_up
+    on coalesce(stand_ins.record_id, records.record_id) = looked_up.record_id
 left join {{ ref('int_records_in_force') }} as in_force on records.record_id = in_force.record_id
-left join {{ ref('required_consent') }} as without_consent on records.record_id = without_consent.record_id
+left join {{ ref('required_consent') }} as without_consent
+    on coalesce(stand_ins.record_id, records.record_id) = without_consent.record_id
 left join {{ ref('retention') }} as expired on records.record_id = expired.record_id
-left join {{ ref('stale_lines') }} as stale on records.record_id = stale.record_id
+left join {{ ref('int_stale_records') }} as stale on records.record_id = stale.record_id
 left join deleted on records.record_id = deleted.record_id
 left join denials on records.record_id = denials.record_id
 left join versions on records.record_id = versions.record_id

@@ -31,6 +31,10 @@ models:
       - {name: fields, description: "{{ doc('fields') }}"}
       - {name: problems, description: Why the line is rejected. Null for an accepted one.}
 
+  - name: int_stored_records
+    description: One narrow row per text that a feed's deliveries share, and per other line that has been read.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id, text_id]}}}]
+
   - name: int_records
     description: One narrow row per landed line of a main file, imported or not, and per malformed linked row.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]

@@ -104,10 +104,7 @@ assembled as (
             when lines.fault is null and cardinality(feeds.source_fields) > 0
                 then {{ each('entry in lines.fields', 'entry.field') }}
         end as delivered_fields,
-        case
-            when delivered_fields is not null
-                then {{ each('source in feeds.source_fields', where='not array_contains(delivered_fields, source)') }}
-        end as lacking_sources,
+        feeds.source_fields,
         {{ each('entry in ruled.entries', field_entry(
             prefixed_name('feeds.attribute_prefix', 'entry.name', 'entry.has_rule'),
             'entry.value', 'entry.value_type', 'entry.places'
@@ -152,7 +149,10 @@ select
     problems,
     why_id_ignored,
     cut_fields,
-    lacking_sources,
+    case
+        when delivered_fields is not null
+            then {{ each('source in source_fields', where='not array_contains(delivered_fields, source)') }}
+    end as lacking_sources,
     is_deleted,
     updated_at,
     is_masked,

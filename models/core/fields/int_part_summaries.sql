@@ -5,32 +5,45 @@
 {{ config(materialized='stored', meta={'work': 'lines'}) }}
 
 with parts as (
-    select parts.*, fingerprints.feed_fingerprint
+    select parts.*, fingerprints.feed_fingerprint, fingerprints.rules_key
     from {{ ref('stg_parts') }} as parts
     inner join {{ ref('int_feed_fingerprints') }} as fingerprints
         on parts.feed = fingerprints.feed and parts.file_id is not null
     {{ unless_stored('parts', 'part_id') }}
 ),
 
-records as {{ materialized(false) }} (
+-- Most lines of a file have the same fields, so one of each shape is looked into.
+shapes as (
     select
-        records.part_id, records.line_number, records.is_accepted, records.is_filtered, records.is_provisional,
-        contents.why_id_ignored, contents.fields, contents.cut_fields, contents.lacking_sources
+        records.part_id, records.is_accepted, records.is_filtered, records.is_provisional,
+        count(*) as line_count,
+        min(records.line_number) as line_number,
+        min(records.content_key) as content_key,
+        count(records.text_id) > 0 as is_shared,
+        bit_xor({{ quick_hash('records.line_number', 'records.text_id', 'records.content_key') }}) as checksum
     from {{ ref('int_records') }} as records
-    inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
     semi join parts on records.part_id = parts.part_id
+    group by records.part_id, records.is_accepted, records.is_filtered, records.is_provisional, records.shape_key
+),
+
+records as {{ materialized() }} (
+    select shapes.*, contents.why_id_ignored, contents.fields, contents.cut_fields, contents.lacking_sources
+    from shapes
+    inner join {{ ref('int_contents') }} as contents on shapes.content_key = contents.content_key
 ),
 
 counts as (
     select
         part_id,
-        count(*) as line_count,
-        count(*) filter (where is_accepted) as lines_accepted,
-        count(*) filter (where not is_accepted and not is_filtered) as lines_rejected,
-        count(*) filter (where is_filtered) as lines_filtered,
+        bit_xor(checksum) as checksum,
+        bool_or(is_shared) as has_shared_records,
+        cast(sum(line_count) as bigint) as line_count,
+        cast(sum(if(is_accepted, line_count, 0)) as bigint) as lines_accepted,
+        cast(sum(if(is_accepted or is_filtered, 0, line_count)) as bigint) as lines_rejected,
+        cast(sum(if(is_filtered, line_count, 0)) as bigint) as lines_filtered,
         bool_or(is_provisional) as is_provisional,
-        count(lacking_sources) as lines_readable,
-        count(why_id_ignored) as lines_with_ignored_id,
+        cast(sum(if(lacking_sources is null, 0, line_count)) as bigint) as lines_readable,
+        cast(sum(if(why_id_ignored is null, 0, line_count)) as bigint) as lines_with_ignored_id,
         min(why_id_ignored) as why_id_ignored
     from records
     group by part_id
@@ -38,19 +51,29 @@ counts as (
 
 erased as (
     select part_id, count(*) as line_count
-    from {{ source('raw', 'lines') }}
+    from {{ source('raw', 'own_lines') }}
     where line = '' and part_id in (select parts.part_id from parts)
     group by part_id
 ),
 
+pruned as (
+    select
+        part_id,
+        cast(sum(lines_accepted) as bigint) as lines_accepted,
+        cast(sum(lines_rejected) as bigint) as lines_rejected,
+        cast(sum(user_count) as bigint) as user_count
+    from {{ source('raw', 'pruned_parts') }}
+    group by part_id
+),
+
 noted_fields as (
-    select part_id, line_number, 'fraction_cut' as warning, explode(cut_fields) as field from records
+    select part_id, line_number, line_count, 'fraction_cut' as warning, explode(cut_fields) as field from records
     union all
-    select part_id, line_number, 'unused_rule' as warning, explode(lacking_sources) as field from records
+    select part_id, line_number, line_count, 'unused_rule' as warning, explode(lacking_sources) as field from records
 ),
 
 note_counts as (
-    select part_id, warning, field, count(*) as line_count, min(line_number) as first_line_number
+    select part_id, warning, field, cast(sum(line_count) as bigint) as line_count, min(line_number) as first_line_number
     from noted_fields
     where {{ may_have_rows(ref('stg_field_rules')) }} or {{ may_have_rows(ref('stg_event_specs')) }}
     group by part_id, warning, field
@@ -78,6 +101,13 @@ spellings as (
         min(line_number) as first_line_number
     from entries
     group by all
+
+    union
+
+    -- Under other rules, pruned lines might have given other fields.
+    select gone.part_id, gone.name, gone.value_type, gone.first_line_number
+    from {{ source('raw', 'pruned_fields') }} as gone
+    semi join parts on gone.part_id = parts.part_id and gone.rules_key = cast(parts.rules_key as string)
 ),
 
 fields as (
@@ -93,18 +123,24 @@ fields as (
 select
     parts.part_id,
     parts.file_id,
+    counts.checksum,
+    counts.has_shared_records,
     counts.why_id_ignored,
     fields.fields,
     notes.notes,
     counts.lines_readable,
-    coalesce(counts.lines_accepted, 0) as lines_accepted,
-    coalesce(counts.lines_rejected, 0) as lines_rejected,
+    coalesce(counts.lines_accepted, 0) + coalesce(pruned.lines_accepted, 0) as lines_accepted,
+    coalesce(counts.lines_rejected, 0) + coalesce(pruned.lines_rejected, 0) as lines_rejected,
+    coalesce(pruned.lines_accepted + pruned.lines_rejected, 0) as lines_pruned,
+    coalesce(pruned.user_count, 0) as pruned_user_count,
     coalesce(erased.line_count, 0) as lines_erased,
     coalesce(counts.lines_filtered, 0) + lines_erased as lines_filtered,
     coalesce(counts.lines_with_ignored_id, 0) as lines_with_ignored_id,
     -- Without it, the next build reads the part again.
     case
-        when counts.is_provisional is not true and coalesce(counts.line_count, 0) + lines_erased = parts.lines_read
+        when
+            counts.is_provisional is not true
+            and coalesce(counts.line_count, 0) + lines_erased + lines_pruned = parts.lines_read
             then parts.feed_fingerprint
     end as feed_fingerprint
 from parts
@@ -112,3 +148,4 @@ left join counts on parts.part_id = counts.part_id
 left join fields on parts.part_id = fields.part_id
 left join notes on parts.part_id = notes.part_id
 left join erased on parts.part_id = erased.part_id
+left join pruned on parts.part_id = pruned.part_id

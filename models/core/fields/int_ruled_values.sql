@@ -8,7 +8,8 @@ with lines as (
         lines.content_key,
         lines.feed,
         feeds.keeps_other_fields,
-        {{ each('entry in lines.fields', 'entry.field') }} as delivered_fields,
+        case when cardinality(feeds.writers) > 0 then {{ each('entry in lines.fields', 'entry.field') }} end
+            as delivered_fields,
         {{ each(
             'writer in feeds.writers', 'writer.target_field',
             where='writer.source_field is null or array_contains(delivered_fields, writer.source_field)'

@@ -33,7 +33,7 @@ pieces as (
     select
         *,
         case
-            when split_on is null or value_type <> 'string' then {{ list_of('value') }}
+            when split_on is null or value_type <> 'string' then null
             when contains(value, '"') and not contains(value, chr(31))
                 then {{ each('piece in ' ~ each('piece in ' ~ marked, unquoted | trim), trimmed('piece')) }}
             else {{ each('piece in ' ~ string_split('value', 'split_on'), trimmed('piece')) }}
@@ -43,7 +43,12 @@ pieces as (
 
 -- Empty pieces are passed over, but a field with no other stays present.
 filled_pieces as (
-    select *, {{ or_one_null(each('piece in pieces', where='piece is not null')) }} as filled_pieces
+    select
+        *,
+        case
+            when pieces is null then {{ list_of('value') }}
+            else {{ or_one_null(each('piece in pieces', where='piece is not null')) }}
+        end as filled_pieces
     from pieces
 ),
 

@@ -32,8 +32,8 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [action, id_type, id_value, other_id_type, other_id_value]}}}]
 
   - name: int_unlinked_ids
-    description: One row per line and id that it counts as lacking, because an `unlink` fix parts that id from a better one beside it.
-    data_tests: [{one_row_per: {arguments: {columns: [record_id, id_key, better_id_key]}}}]
+    description: One row per stored record and id that it counts as lacking, because an `unlink` fix parts that id from a better one beside it.
+    data_tests: [{one_row_per: {arguments: {columns: [record_id, text_id, id_key, better_id_key]}}}]
 
   - name: int_clusters
     description: One row per id that is linked, directly or through others, to one that landed earlier, with the earliest of them.

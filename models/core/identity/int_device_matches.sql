@@ -12,4 +12,6 @@ inner join {{ ref('int_imported_parts') }} as parts on sightings.part_id = parts
 inner join {{ ref('int_contents') }} as contents on sightings.content_key = contents.content_key
 anti join {{ ref('required_consent') }} as without_consent on sightings.record_id = without_consent.record_id
 anti join {{ ref('retention') }} as expired on sightings.record_id = expired.record_id
-where sightings.kind = 'user_matches' and {{ value_of('contents.fields', 'device_id') }} <> {{ erased_mark() }}
+where
+    sightings.kind = 'user_matches' and {{ value_of('contents.fields', 'device_id') }} <> {{ erased_mark() }}
+    and {{ may_have_rows(ref('stg_feeds'), "kind = 'user_matches'") }}

@@ -8,7 +8,9 @@ with sightings as (
     from {{ ref('int_id_sightings') }} as sightings
     left join {{ ref('int_clusters') }} as own on sightings.id_key = own.id_key
     left join {{ ref('int_clusters') }} as other on sightings.user_key = other.id_key
-    where sightings.creates_profiles and sightings.id_position > 1
+    where
+        sightings.creates_profiles and sightings.id_position > 1
+        and {{ may_have_rows(ref('int_stored_records'), 'cardinality(ids) > 1') }}
 ),
 
 claims as (

@@ -1,4 +1,4 @@
--- One row per id of a person in an accepted, imported line, whether or not the line is still in force.
+-- One row per id of a person in an accepted, imported, needed line, whether or not the line is still in force.
 -- A rejected consent line is here too if it still denies.
 
 {{ config(materialized='view') }}
@@ -6,6 +6,7 @@
 with sightings as (
     select
         records.record_id,
+        records.text_id,
         records.part_id,
         records.content_key,
         records.user_key,
@@ -19,7 +20,7 @@ with sightings as (
         {{ line_order('parts.landing_position', 'records.line_number') }} as landing_order,
         -- The position is 1 for the line's best id, whose key is user_key.
         {{ unnest_numbered('records.ids', 'id', 'id_position') }}
-    from {{ ref('int_records') }} as records
+    from {{ ref('int_needed_records') }} as records
     inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
     where
         (records.is_accepted or (records.has_rescued_fields and parts.kind = 'consent'))
@@ -40,4 +41,4 @@ select keyed.*, case when stale.record_id is null then keyed.apply_order else 0 
 from keyed
 left join {{ ref('stale_lines') }} as stale on keyed.record_id = stale.record_id
 anti join {{ ref('int_unlinked_ids') }} as unlinked
-    on keyed.record_id = unlinked.record_id and keyed.id_key = unlinked.id_key
+    on {{ stored_record_key('keyed') }} = {{ stored_record_key('unlinked') }} and keyed.id_key = unlinked.id_key

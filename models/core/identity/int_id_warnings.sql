@@ -15,7 +15,7 @@ with crowded as (
 merging_lines as (
     select distinct records.record_id, records.part_id, records.line_number, ids.id_type, ids.profile_key
     from {{ ref('id_links') }} as links
-    inner join {{ ref('int_records') }} as records on links.record_id = records.record_id
+    inner join {{ ref('int_needed_records') }} as records on links.record_id = records.record_id
     inner join {{ ref('int_ids') }} as ids on records.user_key = ids.id_key
     inner join {{ ref('stg_id_types') }} as id_types on ids.id_type = id_types.id_type
     where

@@ -4,15 +4,15 @@
 
 with missing_links as (
     select part_id, record_id, line_number, explode(missing_links) as link
-    from {{ ref('int_records') }}
+    from {{ ref('int_stored_records') }}
     where not is_filtered
 ),
 
 used_rows as (
-    select explode(linked_ids) as record_id from {{ ref('int_records') }}
+    select explode(linked_ids) as record_id from {{ ref('int_stored_records') }}
     union all
     -- The rows that are rejected instead.
-    select record_id from {{ ref('int_records') }}
+    select record_id from {{ ref('int_stored_records') }}
     where not is_accepted
 ),
 

@@ -29,7 +29,7 @@ left_out as (
                 then {{ value_of('contents.rescued_fields', 'order_id') }}
         end as order_id,
         {{ value_of('coalesce(contents.rescued_fields, contents.fields)', 'ordered_at') }} is not null as has_time
-    from {{ ref('int_records') }} as records
+    from {{ ref('int_stored_records') }} as records
     anti join {{ ref('int_records_in_force') }} as in_force on records.record_id = in_force.record_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
     where records.part_id in (
@@ -41,7 +41,7 @@ left_out as (
 
 uses as (
     select record_id, explode(linked_ids) as row_id
-    from {{ ref('int_records') }}
+    from {{ ref('int_stored_records') }}
     where part_id in (select main_parts.part_id from main_parts) and exists (
         select 1 from left_out
         where left_out.is_linked

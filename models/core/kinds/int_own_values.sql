@@ -28,4 +28,6 @@ select
 from {{ ref('int_records_in_force') }} as records
 inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
 inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
-where records.kind in ('transactions', 'events', 'orders', 'products')
+where
+    records.kind in ('transactions', 'events', 'orders', 'products')
+    and {{ may_have_rows(ref('stg_feeds'), "kind in ('transactions', 'events', 'orders', 'products')") }}

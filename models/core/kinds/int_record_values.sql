@@ -6,7 +6,9 @@
 with contents as (
     select distinct feed, kind, content_key
     from {{ ref('int_records_in_force') }}
-    where kind in ('transactions', 'events', 'orders', 'products')
+    where
+        kind in ('transactions', 'events', 'orders', 'products')
+        and {{ may_have_rows(ref('stg_feeds'), "kind in ('transactions', 'events', 'orders', 'products')") }}
 ),
 
 -- Materialized, or these would be worked out again for each value.
@@ -14,16 +16,17 @@ shapes as {{ materialized() }} (
     select
         contents.*,
         coalesce(
-            nullif({{ list_distinct(
-                each('entry in stored.fields', first_place('entry.places'), where="entry.field like 'lines.%'")
-            ) }}, {{ list_of() }}),
+            nullif({{ list_distinct(line_places_of('stored.fields')) }}, {{ list_of() }}),
             -- Plain columns such as lines.product_id make one line.
             case
                 when not {{ has_field('stored.fields', "'lines.product_id'") }} then null
                 when {{ has_line_values('stored.fields', 'lines.') }} then {{ list_of(1) }}
             end
         ) as line_places,
-        contents.kind = 'orders' and line_places is null and {{ has_line_values('stored.fields') }} as is_order_line
+        case
+            when contents.kind = 'orders' and line_places is null then {{ has_line_values('stored.fields') }}
+            else false
+        end as is_order_line
     from contents
     inner join {{ ref('int_contents') }} as stored on contents.content_key = stored.content_key
 ),

@@ -45,7 +45,13 @@ sources:
         description: >
           One row per record, as it was delivered, with the physical line on which it starts. `cells` is filled for a
           well-formed CSV record that holds a quote. A row of a sheet is written as CSV, and one of Parquet as JSON.
-          An erased line is empty.
+          An erased line is empty. It is a view of the next three, which are far quicker to read.
+      - name: own_lines
+        description: The lines that are stored with their text. They are those of incremental feeds and linked files, footers, and what an erasure has changed.
+      - name: shared_lines
+        description: One row per other line, with the number of its text.
+      - name: texts
+        description: One row per distinct text of the shared lines of a feed under one header, which make a pool.
       - name: erased_ids
         description: >
           Hashes of the ids of erased people, and of the keys of their rows in shared linked files. `has_owner` is
@@ -61,11 +67,17 @@ sources:
           warehouse's file has been written anew since.
       - name: erased_names
         description: One row per file and hash of a segment or order that an erased line named, and so still replaces.
+      - name: pruned_parts
+        description: >
+          One row per text file and time that `firstparty prune` deleted lines of it, with their counts, and the number
+          of users of whom a snapshot lost its last line. `is_sealed` is whether results now rest on it as it is.
+      - name: pruned_fields
+        description: The names and types of the fields of such a file, which count while its feed's rules stay the same.
 
   - name: builds
     description: What the plugin knows of earlier builds. No result depends on it.
     tables:
       - name: work_keys
         description: >
-          One row for the stored lines, and one for the stored folds. `key` changes with the SQL, seeds and vars behind
-          them, and with a full refresh.
+          One row per kind of stored work, such as `lines` or `folds`. `key` changes with the SQL, seeds and vars behind
+          it, and with a full refresh.

@@ -9,8 +9,16 @@ models:
     description: One row per landed text file that has not been read under its feed's present fingerprint.
     data_tests: [{one_row_per: {arguments: {columns: [part_id]}}}]
 
+  - name: int_pending_texts
+    description: One row per shared line that this build reads. As a rule that is one line of each new text.
+    data_tests: [{one_row_per: {arguments: {columns: [part_id, line_number]}}}]
+
+  - name: int_unread_lines
+    description: One row per line that this build reads, with its text.
+    data_tests: [{one_row_per: {arguments: {columns: [part_id, line_number]}}}]
+
   - name: int_pending_lines
-    description: One row per line of a pending part, with the key of its content.
+    description: One row per line that this build reads, with the key of its content.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
   - name: int_new_lines

@@ -8,7 +8,7 @@ unit_tests:
     overrides:
       macros: {stored_keys: "select cast('00000000-0000-0000-0000-000000000001' as uuid) as content_key"}
     given:
-      - input: source('raw', 'lines')
+      - input: ref('int_unread_lines')
         rows:
           - {part_id: 1, line_number: 1, line: "A^tier:gold"}
           - {part_id: 1, line_number: 2, line: "B^tier:basic"}
@@ -28,7 +28,7 @@ unit_tests:
     overrides:
       macros: {stored_keys: "select cast(null as uuid) as content_key"}
     given:
-      - input: source('raw', 'lines')
+      - input: ref('int_unread_lines')
         format: sql
         rows: >-
           select 1 as part_id, line_number, line, cast(null as varchar[]) as cells

@@ -5,13 +5,24 @@ with settings as (
     select * from {{ ref('stg_value_settings') }}
 ),
 
-ingredients as (
+own_ingredients as (
     select settings.feed, {{ row_text('settings') }} as ingredient
     from settings
 
     union
     select rules.feed, {{ row_text('rules') }} as ingredient
     from {{ ref('stg_field_rules') }} as rules
+),
+
+-- What decides the names and types of its fields. It outlasts a full refresh.
+rules_keys as (
+    select feed, {{ set_fingerprint('ingredient') }} as rules_key
+    from own_ingredients
+    group by feed
+),
+
+ingredients as (
+    select feed, ingredient from own_ingredients
 
     union
     select mappings.feed, {{ row_text('mappings') }} as ingredient
@@ -44,7 +55,9 @@ ingredients as (
 )
 
 select
-    feed,
+    ingredients.feed,
+    rules_keys.rules_key,
     {{ set_fingerprint('ingredient') }} as feed_fingerprint
 from ingredients
-group by feed
+left join rules_keys on ingredients.feed = rules_keys.feed
+group by ingredients.feed, rules_keys.rules_key

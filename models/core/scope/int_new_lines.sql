@@ -36,6 +36,6 @@ select
     -- That start is still read, for its id.
     case when excess is null then lines.line else left({{ regex_remove('lines.line', '\\nexcess: \\w+$') }}, 10000) end
         as line
-from {{ source('raw', 'lines') }} as lines
+from {{ ref('int_unread_lines') }} as lines
 inner join {{ ref('int_pending_parts') }} as parts on lines.part_id = parts.part_id
 inner join first_lines on {{ line_order('lines.part_id', 'lines.line_number') }} = first_lines.record_id

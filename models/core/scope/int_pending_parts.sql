@@ -34,10 +34,14 @@ linked_parts as (
 select
     parts.*,
     feeds.needs_assembly,
+    fingerprints.feed_fingerprint,
+    feeds.kind = 'transactions' or open_century.feed is not null as reads_delivery_date,
+    -- Whether a text means the same in every delivery.
+    feeds.kind <> 'consent' and not feeds.needs_assembly and not reads_delivery_date as shares_records,
     -- Equal lines mean the same in all parts that share this.
     {{ fingerprint(
         'fingerprints.feed_fingerprint', 'parts.format', 'parts.delimiter', 'to_json(parts.header)', 'parts.header_line',
-        "case when feeds.kind = 'transactions' or open_century.feed is not null then parts.delivery_date end",
+        "case when reads_delivery_date then parts.delivery_date end",
         "case when feeds.kind = 'consent' then parts.landed_at end"
     ) }} as context_key
 from {{ ref('stg_parts') }} as parts

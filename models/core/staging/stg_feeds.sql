@@ -10,7 +10,7 @@ with feeds as (
         first_declared_at,
         {{ json_struct('settings', {
             'boolean': 'enabled create_profiles continuation_rows',
-            'integer': 'max_txn_age_days retention_days two_digit_years_from priority',
+            'integer': 'max_txn_age_days retention_days keep_days two_digit_years_from priority',
             'double': 'expected_every_hours max_rejected_share max_shrink_share',
             'varchar': 'kind mode strategy file_order decimal_separator thousands_separator date_format timezone
                 other_fields event_type segment pii requires_consent id_type shared_ids changed_files country anonymous
@@ -36,7 +36,7 @@ select
     setting.max_rejected_share, setting.max_shrink_share, setting.max_txn_age_days, setting.retention_days,
     setting.null_values, setting.decimal_separator, setting.thousands_separator, setting.date_format,
     setting.timezone, setting.two_digit_years_from, setting.segment, setting.changed_files, setting.country,
-    setting.priority, setting.attribute_prefix, setting.deletion_marks, setting.split_orders,
+    setting.priority, setting.attribute_prefix, setting.deletion_marks, setting.split_orders, setting.keep_days,
     setting.continuation_rows as has_continuation_rows,
     setting.anonymous = 'keep' as keeps_anonymous,
     {{ lower('setting.updated_at') }} as updated_at_field,

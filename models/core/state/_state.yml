@@ -41,6 +41,18 @@ models:
     description: One row per profile or group that has records, with the key of its only content or of its fold.
     data_tests: [{one_row_per: {arguments: {columns: [profile_key]}}}]
 
+  - name: int_profile_ids
+    description: One row per listed profile, with the id that it shows of each type.
+    data_tests: [{one_row_per: {arguments: {columns: [profile_key]}}}]
+
+  - name: int_profile_versions
+    description: One row per listed profile, with a key that changes whenever its row of `profiles` may.
+    data_tests: [{one_row_per: {arguments: {columns: [profile_key]}}}]
+
+  - name: int_profile_rows
+    description: One row per listed profile, as `profiles` shows it, stored under that key.
+    data_tests: [{one_row_per: {arguments: {columns: [profile_id]}}}]
+
   - name: int_user_attributes
     description: One row per attribute of users that has been delivered, or that a seed names.
     data_tests: [{one_row_per: {arguments: {columns: [field]}}}]

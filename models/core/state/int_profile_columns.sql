@@ -1,5 +1,7 @@
 -- One row per user attribute: whether it has a column in `profiles`, and that column's name and type.
 
+{{ config(meta={'is_keyed': true}) }}
+
 with attributes as (
     select * from {{ ref('int_user_attributes') }}
 ),
@@ -27,7 +29,7 @@ several_values as (
 
 taken_names as (
     select field from attributes
-    where field = 'profile_id' or field in (select id_type from {{ ref('stg_feed_ids') }})
+    where field in ('profile_id', 'firstparty_row_key') or field in (select id_type from {{ ref('stg_feed_ids') }})
 )
 
 select

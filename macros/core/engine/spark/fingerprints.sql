@@ -9,6 +9,10 @@
     concat_ws(' ', {{ half.format(member, 1) }}, {{ half.format(member, 17) }})
 {%- endmacro %}
 
+{% macro spark__combined_key(keys) -%}
+    md5(to_json(array({{ keys | join(', ') }})))
+{%- endmacro %}
+
 {% macro spark__row_text(relation) -%}
     to_json(struct({{ relation }}.*))
 {%- endmacro %}

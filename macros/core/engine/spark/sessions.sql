@@ -19,7 +19,7 @@
 {%- endmacro %}
 
 {% macro spark_show_raw(name, columns) -%}
-    {%- set files = identifier(spark_lake() ~ '/raw/' ~ name) -%}
+    {%- set files = identifier(spark_lake() ~ '/raw/' ~ ('lines' if name == 'own_lines' else name)) -%}
     {%- do run_query('create or replace view raw.' ~ name ~ ' as select ' ~ columns ~ ' from parquet.' ~ files) -%}
 {%- endmacro %}
 

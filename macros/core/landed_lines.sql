@@ -1,0 +1,25 @@
+{# Gives each of some lines, named by a query of their record ids, a text and a stored record of its own. #}
+{% macro unshare_lines(record_ids) -%}
+    {%- set records = 'intermediate.int_stored_records' -%}
+    create or replace temporary table unshared as
+    select *, {{ line_order('part_id', 'line_number') }} as record_id from raw.shared_lines
+    where record_id in ({{ record_ids }});
+
+    insert into raw.own_lines
+    select part_id, line_number, line, cells from unshared inner join raw.texts using (text_id);
+    insert into {{ records }} by name
+    select unshared.* exclude (text_id), records.* exclude (record_id, part_id, line_number, text_id)
+    from unshared inner join {{ records }} as records using (text_id);
+
+    {{ delete_shared_lines('select record_id from unshared') }}
+    drop table unshared;
+{%- endmacro %}
+
+
+{% macro delete_shared_lines(record_ids) -%}
+    delete from raw.shared_lines where {{ line_order('part_id', 'line_number') }} in ({{ record_ids }});
+    delete from raw.texts as texts
+    where not exists (select 1 from raw.shared_lines as lines where lines.text_id = texts.text_id);
+    delete from intermediate.int_stored_records as records
+    where text_id is not null and not exists (select 1 from raw.texts as texts where texts.text_id = records.text_id);
+{%- endmacro %}
