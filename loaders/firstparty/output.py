@@ -62,27 +62,32 @@ def print_first_rows(
         out.print(f"and {len(rows) - limit:,} more; `--json` lists all", style="dim")
 
 
-def worded(notes: Iterable[Note]) -> list[str]:
-    """A message that goes for several files of a feed is said once."""
-    subjects = defaultdict(list)
+def print_feed_notes(out: Console, heading: str, colour: str, notes: Iterable[Note]) -> None:
+    """A message that goes for several files of a feed is said once. The feeds share the room, and none is left out."""
+    subjects: defaultdict[str | None, defaultdict[str, list[str | None]]] = defaultdict(lambda: defaultdict(list))
     for feed, subject, message in notes:
-        subjects[feed, message].append(subject)
-    return [
-        f"{feed}{f' {first}' if first else ''}{f' (and {len(rest):,} more)' if rest else ''}: {message}"
-        if feed
-        else message
-        for (feed, message), (first, *rest) in subjects.items()
-    ]
+        subjects[feed][message].append(subject)
+    lines = [*subjects.pop(None, [])]
+    has_room = sum(map(len, subjects.values())) <= MAX_SHOWN_NOTES
+    for feed, messages in subjects.items():
+        limit = len(messages) if has_room else max(1, MAX_SHOWN_NOTES // len(subjects))
+        for message, (first, *rest) in [*messages.items()][:limit]:
+            lines.append(
+                f"{feed}{f' {first}' if first else ''}{f' (and {len(rest):,} more)' if rest else ''}: {message}"
+            )
+        if len(messages) > limit:
+            lines.append(f"{feed}: and {len(messages) - limit:,} more; `--json` lists all")
+    print_notes(out, heading, colour, lines, len(lines))
 
 
-def print_notes(out: Console, heading: str, colour: str, notes: list[str]) -> None:
+def print_notes(out: Console, heading: str, colour: str, notes: list[str], limit: int = MAX_SHOWN_NOTES) -> None:
     if not notes:
         return
     out.print(heading, style=f"bold {colour}")
-    for note in notes[:MAX_SHOWN_NOTES]:
+    for note in notes[:limit]:
         out.print(f"  {printable(note)}", soft_wrap=True)  # The terminal wraps it, so a command in it can be copied.
-    if len(notes) > MAX_SHOWN_NOTES:
-        out.print(f"  and {len(notes) - MAX_SHOWN_NOTES:,} more; `--json` lists all", style="dim")
+    if len(notes) > limit:
+        out.print(f"  and {len(notes) - limit:,} more; `--json` lists all", style="dim")
     out.print()
 
 

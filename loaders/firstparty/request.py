@@ -11,7 +11,7 @@ VARIABLE = "FIRSTPARTY_REQUEST"
 
 @dataclass(frozen=True)
 class Request:
-    command: str = "run"  # or check, approve, retract, reload, erase, prune, rebuild
+    command: str = "run"  # or check, approve, retract, reload, rejects, erase, prune, rebuild
     feeds: list[str] = field(default_factory=list)  # `run` takes any number, and none for all; the others take one
     is_dry: bool = False
     all_files: bool = False

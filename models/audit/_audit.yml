@@ -61,6 +61,11 @@ models:
       - {name: line, data_type: string, description: "The text as it was delivered, or `(masked)` under `pii: reject`."}
       - {name: archive_member, data_type: string, description: "{{ doc('archive_member') }}"}
       - {name: file_id, data_type: bigint, description: "{{ doc('file_id') }}"}
+      - name: delivered_field
+        data_type: string
+        description: >
+          The sender's name for `field`, or for the ids of a line that has no usable one. Where several columns fill
+          the field, all are named.
 
   - name: import_warnings
     description: One row per file or feed and warning. A warning stops nothing.

@@ -38,6 +38,10 @@ parts as (
     inner join {{ ref('int_files') }} as files on linked.file_id = files.file_id
     where files.is_standing and not linked.is_main_file
     group by linked.part_id
+),
+
+texts as (
+    select *, {{ quick_hash('feed', 'header') }} as header_key from {{ ref('stg_parts') }}
 )
 
 select
@@ -62,7 +66,13 @@ select
         else lines.line
     end as line,
     texts.archive_member,
-    parts.file_id
+    parts.file_id,
+    coalesce(delivered.column_name, lines.problem.field) as delivered_field
 from lines
 inner join parts on lines.part_id = parts.part_id
-inner join {{ ref('stg_parts') }} as texts on lines.part_id = texts.part_id
+inner join texts on lines.part_id = texts.part_id
+left join {{ ref('int_delivered_columns') }} as delivered
+    on texts.header_key = delivered.header_key and delivered.field = case
+        when lines.problem.reason in ('missing_id', 'invalid_id') and lines.problem.field is null then ''
+        else {{ lower('lines.problem.field') }}
+    end

@@ -15,6 +15,6 @@ select distinct
     content_key,
     'pii' as reason,
     field,
-    finding || ', and the feed has `pii: reject`. A rule can delete the field, and a processor can hash it.' as message
+    finding || '. The feed has `pii: reject`. A rule can delete the field, and a processor can hash it.' as message
 from findings
 where finding is not null

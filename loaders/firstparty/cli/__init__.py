@@ -43,7 +43,7 @@ def _only_reads(ctx: click.Context) -> bool:
 STARTING = ["init", "add", "suggest", "upgrade", "carry-over"]
 IMPORTING = ["run", "watch", "upload", "check"]
 CHANGING = ["approve", "retract", "reload", "erase", "prune", "backup", "export"]
-READING = ["preview", "status", "report", "query", "explain", "lineage", "docs"]
+READING = ["preview", "status", "report", "rejects", "query", "explain", "lineage", "docs"]
 MODULES = {"approve": "decide", "retract": "decide", "reload": "decide"}  # where it is not the command's name
 
 

@@ -2,7 +2,7 @@
 
 import click
 
-from firstparty.cli.options import json_option
+from firstparty.cli.options import file_id_option, json_option
 from firstparty.cli.places import checked_project
 from firstparty.cli.run import carry_out
 from firstparty.request import Request
@@ -15,7 +15,7 @@ def _command(name: str, description: str) -> click.Command:
     @click.command(name, help=description, epilog=EPILOG)
     @click.argument("feed")
     @click.argument("file", required=False)
-    @click.option("--file-id", type=int, metavar="ID", help="One version of a file, by its file_id in import_files.")
+    @file_id_option
     @json_option
     def command(feed: str, file: str | None, file_id: int | None, as_json: bool) -> None:
         if file is None and file_id is None and name != "reload":

@@ -21,6 +21,9 @@ REPORT_PATH = ReportPath(dir_okay=False)
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for a program.")
+file_id_option = click.option(
+    "--file-id", type=int, metavar="ID", help="One version of a file, by its file_id in import_files."
+)
 report_option = click.option(
     "--report",
     metavar="PATH",

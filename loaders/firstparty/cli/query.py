@@ -29,7 +29,7 @@ def query(sql: str, as_json: bool, as_csv: bool) -> None:
             if not connection.extract_statements(sql):
                 raise click.UsageError("The query is empty. Try: select * from profiles limit 5")
             if as_csv:
-                return _print_csv(connection, sql)
+                return print_csv(connection, sql)
             names = [column[0] for column in connection.execute(sql).description or []]
             (_print_json if as_json else _print_table)(names, connection)
         except duckdb.Error as error:
@@ -37,7 +37,7 @@ def query(sql: str, as_json: bool, as_csv: bool) -> None:
             raise SystemExit(2) from None
 
 
-def _print_csv(connection: duckdb.DuckDBPyConnection, sql: str) -> None:
+def print_csv(connection: duckdb.DuckDBPyConnection, sql: str) -> None:
     """In UTF-8. A terminal gets no control characters."""
     if (found := connection.sql(sql)) is None:  # It was no query.
         return

@@ -10,6 +10,7 @@ from firstparty.clock import utc_now
 from firstparty.landing import raw
 from firstparty.output import console, to_json
 from firstparty.request import Request
+from firstparty.status.exports import add_exports
 from firstparty.status.printing import print_status
 from firstparty.status.reading import note_edits, read_status
 
@@ -24,6 +25,7 @@ def status(as_json: bool) -> None:
     project = checked_project(Request())
     with open_warehouse() as connection:
         found = read_status(connection, project.feeds, utc_now())
+        add_exports(found, connection, project.folder)
         is_edited = raw.is_edited_since(connection, project.folder)
     if is_edited:
         note_edits(found, parse_error(project.folder))

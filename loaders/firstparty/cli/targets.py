@@ -9,7 +9,7 @@ from firstparty.output import console
 
 VARIABLE = "FIRSTPARTY_TARGET"
 ON_SPARK = ("run", "query", "status", "approve", "retract")
-ON_DEV = ("query", "explain", "lineage", "report")
+ON_DEV = ("query", "explain", "lineage", "report", "rejects")
 
 
 def with_target(command: click.Command) -> click.Command:

@@ -66,6 +66,10 @@ def choose(connection: DuckDBPyConnection, request: Request) -> list[Version]:
     return chosen
 
 
+def named_versions(connection: DuckDBPyConnection, request: Request) -> list[Version]:
+    return _named(_versions(connection, request.feeds[0]), request)
+
+
 def names_one_file(request: Request, version: Version) -> bool:
     return request.file_id is not None or request.name in (version.source_file, version.uri)
 

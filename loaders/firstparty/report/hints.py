@@ -1,4 +1,7 @@
-"""What to do about each reason in `rejected_lines`."""
+"""Words for `rejected_lines`: what is wrong with a line, and what to do about each reason."""
+
+# A message without its closing advice about settings and seeds, which a file's sender does not have.
+PROBLEM = r"""regexp_replace(message, '\. [A-Z][^".]*(?:`|seeds/)[^"]*$', '.')"""
 
 HINTS = {
     "malformed_line": (

@@ -1,13 +1,14 @@
-"""Reads what the report shows. Every list has a limit, so the file stays small however large the warehouse is."""
+"""Reads what the report shows. Every list has a limit, however large the warehouse is."""
 
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from firstparty.report.rejects import read_rejects
 from firstparty.warehouse.opening import fetch
 
 MAX_ROWS = 10_000
-MAX_GROUPS_PER_REASON = 12
+MAX_CONFLICTS = 1_000
 
 # A line of a held or retracted file is matched with nobody.
 FILES = """
@@ -25,32 +26,34 @@ TOTALS = f"""
         coalesce(cast(sum(lines_rejected) filter (where status in ('imported', 'held')) as bigint), 0) as lines_rejected
     from ({FILES})
 """
-REJECTS = f"""
-    with problems as (
-        select *, {{is_new}} as is_new, (file_id, source_file, archive_member, line_number) as place
-        from rejected_lines
+# A profile goes by its best id other than the one in conflict. One that is not listed has none.
+CONFLICTS = f"""
+    with conflicts as (from identity_conflicts order by all limit {MAX_CONFLICTS}),
+    ids as (
+        select profile_id,
+            min_by(struct_pack(id_type, id_value), (id_rank, id_value), 2)
+                || [struct_pack(id_type := 'profile_id', id_value := profile_id)] as best
+        from profile_identifiers inner join staging.stg_id_types using (id_type)
+        where profile_id in (select unnest([profile_id, other_profile_id]) from conflicts)
+        group by profile_id
     )
-    select reason, feed, field, count(distinct place) as line_count,
-        count(distinct place) filter (where is_new) as new_count, count(distinct file_id) as file_count,
-        min_by(
-            struct_pack(source_file, line_number, message := left(message, 300), line := left(line, 300)),
-            (not is_new, -file_id, line_number, message), 3
-        ) as examples,
-        count(*) over (partition by reason) as group_count,
-        cast(sum(line_count) over (partition by reason) as bigint) as reason_count
-    from problems
-    group by reason, feed, field
-    qualify row_number() over (partition by reason order by new_count desc, line_count desc, feed, field)
-        <= {MAX_GROUPS_PER_REASON}
-    order by sum(new_count) over (partition by reason) desc, reason_count desc, reason, new_count desc, line_count desc,
-        feed, field
-"""
-IS_NEW = """
-    (file_id, source_file, coalesce(archive_member, ''), line_number)
-    in (select file_id, source_file, coalesce(archive_member, ''), line_number from dry_run.dry_run_rejects)
+    select id_type, id_value,
+        [id for id in coalesce(owners.best, [{{id_type: 'profile_id', id_value: conflicts.profile_id}}])
+            if id <> struct_pack(id_type, id_value)][1] as owner,
+        coalesce(others.best[1], {{id_type: 'profile_id', id_value: other_profile_id}}) as other
+    from conflicts
+    left join ids as owners on conflicts.profile_id = owners.profile_id
+    left join ids as others on conflicts.other_profile_id = others.profile_id
+    order by all
 """
 LISTS = {
-    "files": f"{FILES} order by status in ('failed', 'held') desc, run_id desc, delivered_at desc, file_id desc",
+    "files": f"""
+        select *, count(*) over (partition by feed, source_file) = 1 as goes_by_name from ({FILES})
+        left join (select file_id, max(message) as advice from needs_attention group by file_id) using (file_id)
+        order by status in ('failed', 'held') desc, run_id desc, delivered_at desc, file_id desc
+    """,
+    "conflicts": CONFLICTS,
+    "export_runs": "from export_runs order by exported_at desc, export",
     "runs": """
         select import_runs.*, count(file_id) as file_count, cast(coalesce(sum(lines_read), 0) as bigint) as lines_read,
             cast(coalesce(sum(lines_rejected), 0) as bigint) as lines_rejected
@@ -93,7 +96,7 @@ def read_report(connection: DuckDBPyConnection, dry_run: dict[str, Any] | None) 
     ]
     return {name: fetch(connection, f"{sql} limit {MAX_ROWS}") for name, sql in LISTS.items()} | {
         "totals": fetch(connection, TOTALS)[0],
-        "rejects": fetch(connection, REJECTS.format(is_new=IS_NEW if dry_run else "false")),
+        **read_rejects(connection, is_dry=bool(dry_run)),
         "field_stats": field_stats[:MAX_ROWS],
         "accepted_counts": dict(connection.execute("select file_id, lines_accepted from import_files").fetchall()),
         "days": fetch(connection, DAYS),

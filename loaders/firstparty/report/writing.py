@@ -3,7 +3,11 @@
 import base64
 import hashlib
 import re
+import shlex
+from collections import defaultdict
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -17,9 +21,12 @@ from firstparty.config.feeds_file import read_feeds
 from firstparty.file_modes import replace_file
 from firstparty.report import charts, reading
 from firstparty.report.hints import HINTS
-from firstparty.status.reading import STATES_BY_CAUSE, read_status
-from firstparty.summary.dry_run import in_words
+from firstparty.status.exports import add_exports
+from firstparty.status.reading import STATES_BY_CAUSE, Row, read_status
 from firstparty.terminal import ago, counted, printable, shortened
+
+MAX_BYTES = 5_000_000
+BYTES_FOR_A_TABLE = (2_000_000, 1_000_000, 300_000)  # the first with which the file is small enough
 
 
 def write_report(
@@ -27,19 +34,23 @@ def write_report(
 ) -> None:
     """A reader of `path` sees the old report or the new one, never a part."""
     script = files(__package__).joinpath("templates/tables.js").read_text()
-    page = _environment().get_template("page.html")
-    html = page.render(
-        reading.read_report(connection, dry_run),
-        status=read_status(connection, read_feeds(project_folder / "feeds.yml"), utc_now()),
-        dry_run=dry_run,
-        project=project_folder.resolve().name,
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
-    replace_file(path, html.encode("utf-8", "replace"))
+    status = read_status(connection, read_feeds(project_folder / "feeds.yml"), utc_now())
+    add_exports(status, connection, project_folder)
+    shown = reading.read_report(connection, dry_run) | {
+        "status": status,
+        "dry_run": dry_run,
+        "project": project_folder.resolve().name,
+        "script": Markup(script),
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    }
+    for room in BYTES_FOR_A_TABLE:
+        html = _environment(room).get_template("page.html").render(shown).encode("utf-8", "replace")
+        if len(html) < MAX_BYTES:
+            break
+    replace_file(path, html)
 
 
-def _environment() -> Environment:
+def _environment(room: int) -> Environment:
     environment = Environment(
         loader=PackageLoader(__package__),
         autoescape=True,
@@ -49,10 +60,35 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"ago": ago, "counted": counted, "shortened": shortened, "share": _share, "prose": _prose}
-    environment.filters["in_words"] = in_words
+    environment.filters |= {"by_feed": _by_feed, "rejects_command": _rejects_command}
     environment.globals |= {"hints": HINTS, "series": charts.series, "axis_top": charts.axis_top}
     environment.globals |= {"max_rows": reading.MAX_ROWS, "bad_states": [*STATES_BY_CAUSE.values(), "cancelled"]}
+    environment.globals["rows_that_fit"] = partial(_rows_that_fit, room)
     return environment
+
+
+def _rows_that_fit(room: int, items: list[Any], cells_of: Callable[[Any], Markup], order: str | None) -> list[Markup]:
+    rows = []
+    for at, item in enumerate(items):
+        cells = cells_of(item)
+        if (room := room - len(cells.encode("utf-8", "replace"))) < 0:
+            break
+        rows.append((item[order] if order else at, cells))
+    return [cells for _, cells in sorted(rows)]
+
+
+def _by_feed(items: list[Row]) -> list[list[Row]]:
+    groups = defaultdict(list)
+    for item in items:
+        groups[item["feed"]].append(item)
+    return [*groups.values()]
+
+
+def _rejects_command(file: Row) -> str:
+    name = file["source_file"]
+    is_typable = file["goes_by_name"] and name.isprintable() and not name.startswith("-")
+    words = [name] if is_typable else ["--file-id", str(file["file_id"])]
+    return shlex.join(["firstparty", "rejects", file["feed"], *words])
 
 
 def _shown(value: object) -> object:

@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from firstparty.output import make_table, print_notes, worded
+from firstparty.output import make_table, print_feed_notes
 from firstparty.status.reading import STATES_BY_CAUSE
 from firstparty.terminal import ago
 
@@ -31,9 +31,9 @@ def print_status(out: Console, status: dict[str, Any]) -> None:
             make_table(["feed", "state", "last import", "came", "lines", "rejected", "next run"], rows, [3, 4, 5])
         )
     out.print()
-    print_notes(out, "Notes", "yellow", worded((note["feed"], None, note["message"]) for note in status["notes"]))
-    print_notes(
-        out, "Needs attention", "red", worded((one["feed"], one["subject"], one["message"]) for one in attention)
+    print_feed_notes(out, "Notes", "yellow", ((note["feed"], None, note["message"]) for note in status["notes"]))
+    print_feed_notes(
+        out, "Needs attention", "red", ((one["feed"], one["subject"], one["message"]) for one in attention)
     )
     if run := status["last_run"]:
         when = f"{run['started_at']:%Y-%m-%d %H:%M} UTC, {ago(run['started_at'], now)}"

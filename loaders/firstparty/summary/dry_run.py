@@ -28,7 +28,9 @@ def print_attribute_changes(out: Console, summary: dict[str, Any]) -> None:
         [
             item["attribute"],
             *(f"{item[change]:,}" if item[change] else "" for change in CHANGES),
-            f"{_short(item['example_id'])}: {_short(item['example_before'])} -> {_short(item['example_after'])}",
+            "{subject}: {before} -> {after}".format_map(
+                {name: _short(one) for name, one in item["examples"][0].items()}
+            ),
         ]
         for item in summary["attributes"]
     ]
@@ -41,7 +43,7 @@ def print_row_changes(out: Console, summary: dict[str, Any]) -> None:
             item["table"] + " (audience)" * item["is_audience"],
             *(f"{item[change]:,}" if item[change] else "" for change in CHANGES),
             f"{item['row_count']:,}",
-            *([shortened(in_words(one), 3 * MAX_EXAMPLE_LENGTH) for one in item["examples"][:1]] or [""]),
+            *([shortened(_in_words(one), 3 * MAX_EXAMPLE_LENGTH) for one in item["examples"][:1]] or [""]),
         ]
         for item in summary["tables"]
     ]
@@ -50,7 +52,7 @@ def print_row_changes(out: Console, summary: dict[str, Any]) -> None:
     print_notes(out, "Mend the exports", "red", (summary["exports_error"] or "").splitlines())
 
 
-def in_words(example: dict[str, Any]) -> str:
+def _in_words(example: dict[str, Any]) -> str:
     """Of a row that would differ."""
     before, after = example["before"] or {}, example["after"] or {}
     if example["change"] == "changed":

@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.console import Console
 
-from firstparty.output import Note, make_table, print_notes, worded
+from firstparty.output import Note, make_table, print_feed_notes, print_notes
 from firstparty.summary import dry_run
 from firstparty.terminal import counted, printable
 
@@ -35,9 +35,9 @@ def print_summary(out: Console, summary: dict[str, Any]) -> None:
         for file in files
         if file["message"] and file["file_id"] not in flagged and file["reason"] != "file_changed"
     ]
-    print_notes(out, "Not imported", "yellow", worded(set_aside))
-    heading = "Newly rejected lines" if is_dry else "Rejected lines (all are in the table rejected_lines)"
-    print_notes(out, heading, "red" if is_dry else "yellow", worded(map(_reject_note, summary["rejects"])))
+    print_feed_notes(out, "Not imported", "yellow", set_aside)
+    heading = "Newly rejected lines" if is_dry else "Rejected lines (`firstparty rejects FEED FILE` lists a file's)"
+    print_feed_notes(out, heading, "red" if is_dry else "yellow", map(_reject_note, summary["rejects"]))
     print_notes(out, "Shared ids", "yellow", conflict_notes(summary["conflict_count"]))
     print_notes(out, "Erased people", "yellow", erasure_notes(summary["erased"]))
     print_troubles(out, summary)
@@ -58,16 +58,15 @@ def print_summary(out: Console, summary: dict[str, Any]) -> None:
 
 
 def print_troubles(out: Console, summary: dict[str, Any]) -> None:
-    print_notes(out, "Warnings", "yellow", worded(_warning_notes(summary)))
-    notes = worded((item["feed"], item["subject"], item["message"]) for item in summary["needs_attention"])
+    print_feed_notes(out, "Warnings", "yellow", _warning_notes(summary))
+    notes = [(item["feed"], item["subject"], item["message"]) for item in summary["needs_attention"]]
     if summary["is_dry_run"] and summary["rejects"]:
-        notes.append(
-            "Lines would be rejected. Mend the files or the rules and try again; "
-            "`firstparty run` imports what is in the sources without those lines."
-        )
+        advice = "Mend the files or the rules and try again; `firstparty run` imports what is in the sources without"
+        notes.append((None, None, f"Lines would be rejected. {advice} those lines."))
     # Until a file has really landed, its name means an earlier file of that name.
     has_commands = summary["is_dry_run"] and any(item["file_id"] for item in summary["needs_attention"])
-    print_notes(out, "Needs attention" + " (approve or retract only after a real run)" * has_commands, "red", notes)
+    heading = "Needs attention" + " (approve or retract only after a real run)" * has_commands
+    print_feed_notes(out, heading, "red", notes)
 
 
 def conflict_notes(count: int) -> list[str]:

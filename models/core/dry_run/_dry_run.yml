@@ -9,7 +9,7 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [profile_id]}}}]
 
   - name: dry_run_attributes
-    description: One row per attribute or id type that would differ, with counts of profiles and an example.
+    description: One row per attribute or id type that would differ, with counts of profiles and examples.
     data_tests: [{one_row_per: {arguments: {columns: [attribute]}}}]
 
   - name: dry_run_rejects

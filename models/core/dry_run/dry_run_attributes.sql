@@ -1,4 +1,5 @@
--- One row per attribute or id type that differs: how many profiles gain it, hold another value and lose it.
+-- One row per attribute or id type that differs: how many profiles gain it, hold another value and lose it,
+-- with up to three examples of each.
 
 with all_values as not materialized (
     select *, lower(attribute) as field
@@ -17,54 +18,71 @@ sides as (
     group by all_values.profile_id, all_values.field
 ),
 
-counts as (
+changes as (
     select
+        profile_id,
         field,
-        count(*) filter (where before_hash is null) as added,
-        count(*) filter (where before_hash <> after_hash) as changed,
-        count(*) filter (where after_hash is null) as removed,
-        -- The example is a changed value if there is one, else a removed one.
-        coalesce(
-            min(profile_id) filter (where before_hash <> after_hash),
-            min(profile_id) filter (where after_hash is null),
-            min(profile_id)
-        ) as profile_id
+        case when before_hash is null then 'added' when after_hash is null then 'removed' else 'changed' end as change
     from sides
     where before_hash is distinct from after_hash
-    group by field
+),
+
+counts as (
+    select field, change, count(*) as profile_count, min(profile_id, 3) as example_ids
+    from changes
+    group by field, change
+),
+
+chosen as (
+    select field, change, unnest(example_ids) as profile_id from counts
 ),
 
 -- Each side of an example, as one text. A cell of `profiles` has it so already.
-examples as (
+texts as (
     select
-        counts.field,
+        chosen.field,
+        chosen.profile_id,
         all_values.side,
         min(all_values.attribute) as attribute,
         coalesce(
             min(all_values.value) filter (where all_values.origin = 'cell'),
             string_agg(all_values.value, ', ' order by all_values.value)
         ) as value
-    from counts
-    inner join all_values on counts.profile_id = all_values.profile_id and counts.field = all_values.field
-    group by counts.field, all_values.side
+    from chosen
+    inner join all_values on chosen.profile_id = all_values.profile_id and chosen.field = all_values.field
+    group by chosen.field, chosen.profile_id, all_values.side
 ),
 
-example_ids as (
+subjects as (
     select profile_id, min_by(value, (attribute, value)) as id_value
     from all_values
-    where origin = 'id' and profile_id in (select counts.profile_id from counts)
+    where origin = 'id' and profile_id in (select chosen.profile_id from chosen)
     group by profile_id
+),
+
+examples as (
+    select
+        chosen.field,
+        coalesce(min(later.attribute), min(earlier.attribute)) as attribute,
+        list(
+            {{ struct_of(change='chosen.change', subject='id_value', before='earlier.value', after='later.value') }}
+            order by chosen.change = 'added', chosen.change, subjects.id_value, chosen.profile_id
+        ) as examples
+    from chosen
+    left join texts as earlier
+        on chosen.field = earlier.field and chosen.profile_id = earlier.profile_id and earlier.side = 'before'
+    left join texts as later
+        on chosen.field = later.field and chosen.profile_id = later.profile_id and later.side = 'after'
+    left join subjects on chosen.profile_id = subjects.profile_id
+    group by chosen.field
 )
 
 select
-    coalesce(later.attribute, earlier.attribute) as attribute,
-    counts.added,
-    counts.changed,
-    counts.removed,
-    example_ids.id_value as example_id,
-    earlier.value as example_before,
-    later.value as example_after
+    examples.attribute,
+    {% for change in ['added', 'changed', 'removed'] -%}
+        coalesce(max(counts.profile_count) filter (where counts.change = '{{ change }}'), 0) as {{ change }},
+    {% endfor -%}
+    examples.examples
 from counts
-left join examples as earlier on counts.field = earlier.field and earlier.side = 'before'
-left join examples as later on counts.field = later.field and later.side = 'after'
-left join example_ids on counts.profile_id = example_ids.profile_id
+inner join examples on counts.field = examples.field
+group by examples.field, examples.attribute, examples.examples

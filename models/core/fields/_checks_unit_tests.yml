@@ -28,9 +28,9 @@ unit_tests:
     expect:
       rows:
         - {id_value: Ab, why_ignored: null}
-        - {id_value: N/A, why_ignored: The customer_id "'N/A" is in seeds/blocked_ids.csv.}
+        - {id_value: N/A, why_ignored: The customer_id "'N/A" counts as no id. It is in seeds/blocked_ids.csv.}
         - {id_value: a@b, why_ignored: null}
-        - {id_value: ana, why_ignored: The email "ana" does not fit seeds/id_types.csv.}
+        - {id_value: ana, why_ignored: The email "ana" is not valid. It does not fit seeds/id_types.csv.}
 
   - name: line_without_a_usable_id_or_with_a_blocked_device_is_rejected
     model: int_line_problems

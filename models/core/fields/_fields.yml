@@ -22,6 +22,10 @@ models:
     description: One row per reason to reject a new line.
     data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field, message]}}}]
 
+  - name: int_delivered_columns
+    description: One row per header of a feed and field, with the sender's name for that field.
+    data_tests: [{one_row_per: {arguments: {columns: [header_key, field]}}}]
+
   - name: int_contents
     description: One row per distinct line ever read under the present rules. Equal lines in later files reuse it.
     data_tests: [{one_row_per: {arguments: {columns: [content_key]}}}]

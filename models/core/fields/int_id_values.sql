@@ -19,11 +19,12 @@ checked as (
         ids.*,
         case
             -- A national number in the seed is blocked in every country.
-            when coalesce(blocked.id_value, national.id_value) is not null then 'is in seeds/blocked_ids.csv.'
+            when coalesce(blocked.id_value, national.id_value) is not null
+                then 'counts as no id. It is in seeds/blocked_ids.csv.'
             when {{ has_lost_digits('ids.plain_value') }}
                 then 'has lost its digits in a spreadsheet. Ask for the file with that column saved as text.'
             when not {{ fits_id_pattern('ids.id_value', 'ids.pattern', ref('stg_feed_ids')) }}
-                then 'does not fit seeds/id_types.csv.'
+                then 'is not valid. It does not fit seeds/id_types.csv.'
             when ids.cleaned_as = 'email' and not ({{ is_valid_email('ids.id_value') }})
                 then 'is not one address: it holds a space or a comma, or ends in a dot.'
             when ids.cleaned_as = 'phone' and not {{ is_valid_phone('ids.id_value') }}

@@ -41,7 +41,9 @@ blocked_own_ids as (
 ),
 
 field_problems as (
-    select content_key, reason, field, {{ excerpt('id_value') }} || ' is in seeds/blocked_ids.csv.' as message
+    select
+        content_key, reason, field,
+        {{ excerpt('id_value') }} || ' counts as no id. It is in seeds/blocked_ids.csv.' as message
     from blocked_own_ids
     union all
     select * from {{ ref('int_long_values') }}
