@@ -64,7 +64,7 @@ models:
       - name: delivered_field
         data_type: string
         description: >
-          The sender's name for `field`, or for the ids of a line that has no usable one. Where several columns fill
+          The sender's name for `field`, or for the id that is missing or invalid. Where several columns fill
           the field, all are named.
 
   - name: import_warnings

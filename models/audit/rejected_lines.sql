@@ -73,6 +73,8 @@ inner join parts on lines.part_id = parts.part_id
 inner join texts on lines.part_id = texts.part_id
 left join {{ ref('int_delivered_columns') }} as delivered
     on texts.header_key = delivered.header_key and delivered.field = case
-        when lines.problem.reason in ('missing_id', 'invalid_id') and lines.problem.field is null then ''
-        else {{ lower('lines.problem.field') }}
+        when lines.problem.field is not null then {{ lower('lines.problem.field') }}
+        when lines.problem.reason = 'missing_id' then ''
+        -- The message begins with "The" and the type of the best id that was ignored.
+        when lines.problem.reason = 'invalid_id' then ' ' || split_part(lines.problem.message, ' ', 2)
     end

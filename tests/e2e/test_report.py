@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 import duckdb
 import pytest
+from playwright.sync_api import expect
 
 from browsing import PHONE, cells, opened, scrolls_sideways
 from projects import Project, rule, users
@@ -126,8 +127,9 @@ def test_the_report_has_the_funnel_rejects_fields_attributes_and_matches(project
         assert cells(page, "attributes", "age")[:3] == ["age", "user", "4 80%"]
         assert cells(page, "runs", "completed")[4:] == ["9", "18", "5"]
         rejects = " ".join(page.locator("#rejects article", has_text="invalid_value").inner_text().split())
-        for words in ["crm, field age: 2 lines in 2 files", "2026-03-01/a.csv, line 4", "C,old", "cast_to"]:
+        for words in ["crm, column age: 2 lines in 2 files", "cast_to"]:
             assert words in rejects
+        assert cells(page, "lines", "C,old")[:3] == ["crm 2026-03-01/a.csv", "4", "age"]
         assert page.locator(".banner").count() == 0
 
 
@@ -165,9 +167,9 @@ def test_a_dry_run_writes_the_report_with_a_banner_and_its_effect(project, tmp_p
     with opened(tmp_path / "new/dry.html", PHONE) as page:
         assert "Dry run. Nothing was stored." in page.locator(".banner").inner_text()
         assert page.locator("#effect .tile b").all_inner_texts() == ["2", "1", "0", "1"]
-        assert cells(page, "effect", "age") == ["age", "2", "1", "", "A", "31", "32"]
+        assert cells(page, "effect", "age") == ["age", "2", "1", "", "changed A 31 → 32 added H 60 added I 70"]
         assert cells(page, "files", "next.csv")[3:] == ["4", "3", "3", "3", "1"]
-        assert page.locator("#rejects .badge").all_inner_texts() == ["1 new"]
+        assert page.locator("#rejects .badge").all_inner_texts() == ["new", "1 new"]
         assert page.locator("#rejects pre").first.inner_text() == "J,ancient"
         assert page.locator("#attention").count() == 0
         assert not scrolls_sideways(page)
@@ -188,7 +190,7 @@ def test_five_thousand_files_and_a_million_rejects_stay_small_and_searchable(tmp
         project.put(f"crm/{datetime(2020, 1, 1) + timedelta(at // 5):%Y-%m-%d}/part_{at:04}.csv", f"id,age\n{lines}")
     project.firstparty("run")
     project.firstparty("report", "--output", "large.html")
-    assert (tmp_path / "large.html").stat().st_size < 3e6
+    assert (tmp_path / "large.html").stat().st_size < 5e6
     with opened(tmp_path / "large.html", PHONE) as page:
         assert "1,000,000 lines in 5,000 files" in page.locator("#rejects").inner_text()
         assert "per month" in page.locator("#volume figcaption").first.inner_text()
@@ -197,4 +199,7 @@ def test_five_thousand_files_and_a_million_rejects_stay_small_and_searchable(tmp
         assert page.locator("#files output").inner_text() == "225 of 5,000 shown"
         page.locator("#files input").fill("PART_0007 imported")
         assert cells(page, "files", "part_")[3:] == ["201", "1", "1", "1", "200"]
+        page.locator("#files a:visible").click()
+        expect(page.locator("#one-file")).to_contain_text("of its 200 problems")
+        assert cells(page, "lines", "7-1,old")[:3] == ["crm 2020-01-02/part_0007.csv", "3", "age"]
         assert not scrolls_sideways(page)

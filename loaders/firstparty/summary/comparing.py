@@ -1,5 +1,6 @@
 """Compares the rows of some results and of every audience, before a dry run and after it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -81,8 +82,8 @@ def _compare(connection: DuckDBPyConnection, name: str, relation: str | None) ->
 
 def _hashed(connection: DuckDBPyConnection, rows: str, key: list[str], left_out: set[str]) -> str:
     """A column that only one side has changes just the rows that fill it."""
-    names = [name for name in column_types(connection, f"from {rows}") if name not in left_out]
-    texts = {name.lower(): f"cast({quoted(name)} as varchar)" for name in names}
+    types = {name: one for name, one in column_types(connection, f"from {rows}").items() if name not in left_out}
+    texts = {name.lower(): _as_text(quoted(name), one) for name, one in types.items()}
 
     def hashed(columns: list[str]) -> str:
         cells = (f"{literal(name)} || '=' || {texts[name]}" for name in sorted(columns) if name in texts)
@@ -90,6 +91,12 @@ def _hashed(connection: DuckDBPyConnection, rows: str, key: list[str], left_out:
 
     cells = f"map([{', '.join(map(literal, texts))}], [{', '.join(texts.values())}])"
     return f"select {hashed(key)} as row_key, {hashed([*texts])} as content, {cells} as cells from {rows}"
+
+
+def _as_text(column: str, data_type: str) -> str:
+    text = f"cast({column} as varchar)"
+    has_fraction = re.fullmatch(r"DECIMAL\(\d+, ?[1-9]\d*\)", data_type)
+    return f"rtrim(rtrim({text}, '0'), '.')" if has_fraction else text
 
 
 def _examples(connection: DuckDBPyConnection, sides: dict[str, str], key: list[str]) -> Iterator[dict[str, Any]]:

@@ -1,5 +1,5 @@
 -- One row per header of a feed and field that a problem may name: what the sender calls that field.
--- The field '' stands for the feed's ids. Where several columns fill one field, all are named.
+-- A space and an id type stand for its field, and '' for all ids. Where several columns fill one field, all are named.
 
 {{ config(materialized='view') }}
 
@@ -60,6 +60,7 @@ chosen as (
 id_columns as (
     select
         chosen.header_key,
+        ids.id_type,
         chosen.column_name,
         chosen.preference <= 2 as is_in_header,
         bool_or(chosen.preference <= 2) over (partition by chosen.header_key) as has_one_in_header
@@ -70,6 +71,8 @@ id_columns as (
 
 with_ids as (
     select header_key, field, column_name from chosen
+    union
+    select header_key, ' ' || id_type as field, column_name from id_columns
     union
     select header_key, '' as field, column_name from id_columns
     where is_in_header or not has_one_in_header

@@ -43,4 +43,5 @@ const narrow = () => {
   document.querySelector("#lines").scrollIntoView();
 };
 addEventListener("hashchange", narrow);
+addEventListener("click", (event) => event.target.hash === location.hash && narrow());
 narrow();
