@@ -7,7 +7,6 @@ import shlex
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime
-from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -26,7 +25,7 @@ from firstparty.status.reading import STATES_BY_CAUSE, Row, read_status
 from firstparty.terminal import ago, counted, printable, shortened
 
 MAX_BYTES = 5_000_000
-BYTES_FOR_A_TABLE = (2_000_000, 1_000_000, 300_000)  # the first with which the file is small enough
+BYTES_FOR_A_TABLE = (1_750_000, 1_000_000, 300_000)  # the first with which the file is small enough
 
 
 def write_report(
@@ -63,11 +62,11 @@ def _environment(room: int) -> Environment:
     environment.filters |= {"by_feed": _by_feed, "rejects_command": _rejects_command}
     environment.globals |= {"hints": HINTS, "series": charts.series, "axis_top": charts.axis_top}
     environment.globals |= {"max_rows": reading.MAX_ROWS, "bad_states": [*STATES_BY_CAUSE.values(), "cancelled"]}
-    environment.globals["rows_that_fit"] = partial(_rows_that_fit, room)
+    environment.globals |= {"room": room, "rows_that_fit": _rows_that_fit}
     return environment
 
 
-def _rows_that_fit(room: int, items: list[Any], cells_of: Callable[[Any], Markup], order: str | None) -> list[Markup]:
+def _rows_that_fit(items: list[Row], cells_of: Callable[[Row], Markup], room: float, order: str | None) -> list[Markup]:
     rows = []
     for at, item in enumerate(items):
         cells = cells_of(item)
