@@ -1,4 +1,4 @@
-"""Types the tutorial's commands, and looks for the output that it shows."""
+"""Types the commands of each walk-through in the manual, and looks for the output that it shows."""
 
 import os
 import re
@@ -14,8 +14,9 @@ def lines(text):
 
 
 @pytest.mark.slow
-def test_each_step_prints_what_the_tutorial_shows(tmp_path):
-    blocks = re.findall(r"(?ms)^```(sh)?\n(.*?)^```", (CHECKOUT / "docs/tutorial.md").read_text())
+@pytest.mark.parametrize("page", ["tutorial.md", "analysts.md"])
+def test_each_step_prints_what_the_page_shows(page, tmp_path):
+    blocks = re.findall(r"(?ms)^```(sh)?\n(.*?)^```", (CHECKOUT / "docs" / page).read_text())
     script = "".join(text if is_shell else "echo NEXT STEP\n" for is_shell, text in blocks)
     environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
