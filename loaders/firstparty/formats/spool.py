@@ -1,4 +1,4 @@
-"""Takes unpacked bytes into scratch files, and refuses them past the limits that docs/archives.md states."""
+"""Takes unpacked bytes into scratch files, and refuses them past the limits that docs/formats.md states."""
 
 import shutil
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""From a sample file to a feed and rules to start from. docs/suggest.md says how it guesses."""
+"""From a sample file to a feed and rules to start from. docs/drafting.md says how it guesses."""
