@@ -47,7 +47,7 @@ def print_row_changes(out: Console, summary: dict[str, Any]) -> None:
         ]
         for item in summary["tables"]
     ]
-    _print_table(out, ["table", *CHANGES, "leaving", "for example"], rows, [1, 2, 3, 4])
+    _print_table(out, ["table", *CHANGES, "rows after", "for example"], rows, [1, 2, 3, 4])
     print_exports(out, summary["exports"], is_dry=True)
     print_notes(out, "Mend the exports", "red", (summary["exports_error"] or "").splitlines())
 
