@@ -1,6 +1,9 @@
 seeds:
   - name: field_rules
-    description: One row per rule. Each reads the record as it was delivered or processed, so their order does not matter.
+    description: |
+      How each feed's fields are renamed, split, mapped, cast, dropped and merged: one row per rule. Each reads the
+      record as it was delivered or processed, so their order does not matter. `value_mapping`, `casts` and
+      `merge_strategies` apply them.
     config: &verbatim
       meta: {is_verbatim: true}
     columns:
@@ -16,7 +19,9 @@ seeds:
       - {name: strategy, description: "`set`, `set_or_clear`, `set_if_empty`, `add` or `sum`. Blank takes the feed's."}
 
   - name: value_mappings
-    description: One row per mapping and value that it replaces. Other values stay.
+    description: |
+      Which codes become which words: one row per mapping and value that it replaces. Other values stay. `value_mapping`
+      applies it.
     config: *verbatim
     columns:
       - {name: mapping, description: The name that rules use.}

@@ -1,13 +1,27 @@
 models:
   - name: ad_addresses
-    description: >
-      One row per layout, purpose and address that may be sent to an advertiser. An export with that `layout` sends the
-      SHA-256 of each distinct `spelling` of its audience.
+    description: |
+      What may be sent to an advertiser: one row per layout, purpose and address. An export with that `layout` sends the
+      SHA-256 of each distinct `spelling` of its audience. {{ doc('by_consent') }}
     data_tests: [{one_row_per: {arguments: {columns: [layout, purpose, id_type, id_value]}}}]
+    columns:
+      - {name: layout, description: "The advertiser: `google_ads` or `meta`."}
+      - {name: purpose, description: "{{ doc('purpose') }} In lower case."}
+      - {name: profile_id, description: "{{ doc('profile_id') }}"}
+      - {name: id_type, description: "{{ doc('id_type') }}"}
+      - {name: id_value, description: "{{ doc('id_value') }}"}
+      - {name: cleaned_as, description: "Whether the address is an `email` or a `phone`."}
+      - {name: spelling, description: "The address as that advertiser spells it before hashing."}
 
   - name: withheld_addresses
-    description: One row per purpose and text that an export with `requires_consent` empties, in whatever column it stands.
+    description: |
+      What an export with `requires_consent` empties, in whatever column it stands: one row per purpose and text.
+      {{ doc('by_consent') }}
     data_tests: [{one_row_per: {arguments: {columns: [purpose, address, profile_id]}}}]
+    columns:
+      - {name: purpose, description: "{{ doc('purpose') }} In lower case."}
+      - {name: address, description: "An address without consent, in lower case and without a leading +, or its hash, or the last 7 digits of a number."}
+      - {name: profile_id, description: "For the last digits of a number, the person whose it is. Else null."}
 
 unit_tests:
   - name: each_advertiser_gets_its_own_spelling_and_no_national_number

@@ -1,6 +1,14 @@
 models:
   - name: clashing_deliveries
-    description: When a delivery is held because it repeats an imported one, or gives its order ids to other orders.
+    description: |
+      When a delivery is held because it repeats an imported one, or gives its order ids to other orders.
+
+      - `duplicate_content`: A delivery is held, because a file repeats the lines of an imported one, and they would
+        count twice.
+      - `order_id_reused`: A delivery is held, because it gives a known order id another customer and another time, as a
+        second store's numbers would.
+      - `order_split`: A delivery is held, because `split_orders` finds what may be parts of one order in two of its
+        files.
     data_tests: [{one_row_per: {arguments: {columns: [delivery_id]}}}]
 
 anchors:

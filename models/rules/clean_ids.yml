@@ -1,6 +1,12 @@
 models:
   - name: clean_ids
-    description: How an id is spelled before it is checked and matched, in a line or a seed, or typed to a command.
+    description: |
+      How an id is spelled before it is checked and matched, in a line or a seed, or typed to a command. It must then
+      fit its row in `id_types`, and not be in `blocked_ids`.
+
+      - `missing_id`: The line is rejected, because it has no id. Check the feed's `ids`.
+      - `invalid_id`: The line is rejected, because each of its ids is in `blocked_ids`, does not fit `id_types` or has
+        lost its digits, or because its `order_id` or `device_id` is blocked.
     columns:
       - {name: value, description: "As it came, trimmed."}
       - {name: plain_value, description: "Without invisible characters, a spreadsheet's guard or a `.0`."}

@@ -1,6 +1,8 @@
 models:
   - name: consent_answers
-    description: Which answer stands, for each purpose and profile, device or address.
+    description: |
+      Which answer stands, for each purpose and profile, device or address. That is the latest denial that no grant has
+      lifted, else the latest grant.
     data_tests: [{one_row_per: {arguments: {columns: [profile_key, device_id, address_key, purpose]}}}]
     columns:
       - {name: profile_key, description: "Null in the row of a device or an address."}

@@ -1,6 +1,10 @@
 models:
   - name: deleted_lines
-    description: Which lines a feed's `deleted_when` takes out of force.
+    description: |
+      Which lines a feed's `deleted_when` takes out of force. `order_versions` decides that for orders.
+
+      - `deleted_when`: The feed's setting that names fields, and the texts in them that mark a record as deleted. Such
+        a line takes its user's earlier lines in that feed with it. A later line starts anew.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
 anchors:

@@ -1,6 +1,20 @@
 models:
   - name: delivery_holds
-    description: When a delivery is held, and what the message says.
+    description: |
+      When a delivery is held, and what the message says. `clashing_deliveries`, `reversed_purposes` and
+      `shrunk_snapshots` have more reasons.
+
+      - `incomplete`: A snapshot is held, because one of its files has failed or was skipped. While one only waits, so
+        does the snapshot.
+      - `too_many_rejects`: A delivery is held, because more than `max_rejected_share` of its lines are rejected, and
+        those are at least 10, or all.
+      - `no_answers`: A consent delivery is held, because one of its files names people but no purpose.
+      - `file_changed`: A file is held, because its name has landed with other content and it may be a correction. The
+        feed's `changed_files` can import or skip all such files.
+      - `empty`: A snapshot is held, because it has no records, and would remove every user of the feed.
+      - `out_of_order`: A snapshot is held, because its name sorts before that of an earlier one, so it may be stale.
+      - `missing_id_column`: A delivery is held, because it lacks the column of the best id, which the last one had.
+      - `replaced`: A file is skipped, because a later version took its place.
     data_tests: [{one_row_per: {arguments: {columns: [delivery_id]}}}]
     columns:
       - {name: reason, description: "Its code in `import_files`. Null imports the delivery."}

@@ -1,6 +1,7 @@
 models:
   - name: id_joins
-    description: Which ids show that the clusters of two systems are one person.
+    description: |
+      Which ids show that the clusters of two systems are one person, as an email joins a CRM's customer and a shop's.
     data_tests: [{one_row_per: {arguments: {columns: [id_key, other_cluster_key]}}}]
     columns:
       - {name: id_key, description: "An id of a type with `joins_profiles`."}

@@ -1,6 +1,8 @@
 models:
   - name: id_links
-    description: Which ids belong to the same person.
+    description: |
+      Which ids belong to the same person, because they stood in one line or `identity_fixes` says so. Linked ids make a
+      cluster.
     data_tests: [{one_row_per: {arguments: {columns: [id_key, linked_key, made_by]}}}]
     columns:
       - {name: id_key, description: "An id, as in `int_ids`."}

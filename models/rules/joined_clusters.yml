@@ -1,6 +1,8 @@
 models:
   - name: joined_clusters
-    description: Which chains of joins are made.
+    description: |
+      Which clusters of ids become one profile. It follows the chains of `id_joins`, but none that would put two
+      customers of one system together.
     data_tests: [{one_row_per: {arguments: {columns: [cluster_key]}}}]
 
 anchors:

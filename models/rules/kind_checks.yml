@@ -1,11 +1,19 @@
 models:
   - name: kind_checks
-    description: When a line is rejected for one of its kind's own fields, such as a wrong `txn_date`.
+    description: |
+      When a line is rejected for one of its kind's own fields, although each value is of its type.
+
+      - `invalid_value`: The line is rejected, because an own field has several values, or because `line_currencies`
+        finds two currencies in it.
+      - `wrong_txn_date`: The line is rejected, because its `txn_date` is not the delivery's date. For a backfill, raise
+        the feed's `max_txn_age_days`.
+
+      {{ doc('own_field_names') }}
     data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field, message]}}}]
     columns:
-      - {name: reason, description: "Its code in `rejected_lines`."}
-      - {name: field, description: "The field, if it is about one."}
-      - {name: message, description: "What is wrong."}
+      - {name: reason, description: "{{ doc('reject_reason') }}"}
+      - {name: field, description: "{{ doc('faulty_field') }}"}
+      - {name: message, description: "{{ doc('reject_message') }}"}
 
 anchors:
   - &one 00000000-0000-0000-0000-000000000001

@@ -1,6 +1,10 @@
 models:
   - name: link_limits
-    description: When a main file fails because its links would give too many rows.
+    description: |
+      When a main file fails because its links would give too many rows.
+
+      - `too_many_links`: A file fails, because its links would give over a million rows, and over 100 times as many as
+        were delivered. Mend the link's `keys`.
     data_tests: [{one_row_per: {arguments: {columns: [file_id]}}}]
 
 unit_tests:

@@ -1,6 +1,13 @@
 models:
   - name: merge_strategies
-    description: Which of a profile's values each `strategy` keeps, and which it adds up.
+    description: |
+      Which of a profile's values each `strategy` keeps, and which it adds up.
+
+      - `set`: The strategy by which new values replace those held. An empty field keeps them.
+      - `set_or_clear`: The strategy by which new values replace those held, and an empty field clears them.
+      - `set_if_empty`: The strategy by which new values count only if none are held.
+      - `add`: The strategy by which new values join those held.
+      - `sum`: The strategy by which new numbers are added to those held.
     data_tests: [{one_row_per: {arguments: {columns: [fold_key, step, value_position]}}}]
     columns:
       - {name: step, description: "The line's place among those of the profile."}

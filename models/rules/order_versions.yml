@@ -1,6 +1,8 @@
 models:
   - name: order_versions
-    description: Which rows make one version of an order, and which version counts.
+    description: |
+      Which rows make one version of an order, and which version counts. That is the last, unless it is older by the
+      feed's `updated_at`, or `deleted_when` marks it.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
     columns:
       - {name: version_order, description: "Shared by the rows of a version. Later is higher."}

@@ -1,12 +1,15 @@
 models:
   - name: pii_checks
-    description: >
-      What `pii: reject` refuses.
+    description: |
+      Which personal data a feed with `pii: reject` refuses.
+
+      - `pii`: The line is rejected, and its text masked, because it holds an email address or a name. Delete the field
+        in `field_rules`, or hash it in a processor.
     data_tests: [{one_row_per: {arguments: {columns: [content_key, field, message]}}}]
     columns:
-      - {name: reason, description: "Its code in `rejected_lines`."}
-      - {name: field, description: "The field, if it is about one."}
-      - {name: message, description: "What is wrong."}
+      - {name: reason, description: "{{ doc('reject_reason') }}"}
+      - {name: field, description: "{{ doc('faulty_field') }}"}
+      - {name: message, description: "{{ doc('reject_message') }}"}
 
 unit_tests:
   - name: pii_is_an_email_address_or_a_filled_field_named_like_a_name

@@ -1,10 +1,12 @@
 models:
   - name: pruned_lines
-    description: >
-      Which lines `firstparty prune` deletes. Of its input's columns, `may_deny` marks a rejected consent line with an
-      answer, `bridges_rejection` the lines by which a user whom a snapshot rejects keeps what they had, and
-      `keeps_others_out` a deletion or the newest `updated_at`, without which other lines would count again.
-      No build reads this view, so it has no test of its grain.
+    description: |
+      Which old lines `firstparty prune` deletes for good.
+
+      Of its input's columns, `may_deny` marks a rejected consent line with an answer, `bridges_rejection` the lines by
+      which a user whom a snapshot rejects keeps what they had, and `keeps_others_out` a deletion or the newest
+      `updated_at`, without which other lines would count again. No build reads this view, so it has no test of its
+      grain.
 
 anchors:
   - &old {

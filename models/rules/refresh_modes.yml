@@ -1,7 +1,13 @@
 models:
   - name: refresh_modes
-    description: >
+    description: |
       Which lines each `mode` keeps in force: all, those that changed, or the last of each user.
+
+      - `incremental`: The mode in which every line counts.
+      - `changes`: The mode in which a line counts unless it equals one of the feed's previous delivery.
+      - `replace`: The mode in which each user's last line counts.
+      - `snapshot`: The mode in which each user's last line in the latest delivery counts. Whoever that leaves out is
+        removed.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
 anchors:

@@ -1,6 +1,10 @@
 models:
   - name: reversed_purposes
-    description: Which names of consent fields sound like a refusal, and when such a field holds its delivery.
+    description: |
+      Which names of consent fields sound like a refusal, and when such a field holds its delivery.
+
+      - `reversed_purpose`: A consent delivery is held, because a yes in a field such as `do_not_mail` seems to mean no.
+        Give the field the cast `opposite` or `bool` in `field_rules`.
     data_tests: [{one_row_per: {arguments: {columns: [delivery_id]}}}]
 
 anchors:

@@ -1,6 +1,10 @@
 models:
   - name: shrunk_snapshots
-    description: When a snapshot is held because it has far fewer users than the last imported one.
+    description: |
+      When a snapshot is held because it has far fewer users than the last imported one.
+
+      - `too_small`: A snapshot is held, because it has lost more than `max_shrink_share` of the users, and at least
+        100.
     data_tests: [{one_row_per: {arguments: {columns: [delivery_id]}}}]
 
 anchors:

@@ -1,6 +1,8 @@
 models:
   - name: split_orders
-    description: When a delivery is held because two of its files may have parts of one order.
+    description: |
+      When two files of a delivery may have parts of one order, and not two versions of it. `clashing_deliveries` then
+      holds it as `order_split`, until the feed's setting of this name says which.
     data_tests: [{one_row_per: {arguments: {columns: [delivery_id]}}}]
 
 anchors:

@@ -1,6 +1,12 @@
 models:
   - name: stale_lines
-    description: Which lines do not count, because their feed's `updated_at` shows that they are out of date.
+    description: |
+      Which lines do not count, because their feed's `updated_at` shows that they are out of date. `order_versions`
+      decides that for orders.
+
+      - `updated_at`: The feed's setting that names the field which tells when a record last changed. A line that is
+        older by it than an earlier one of its user does not count, so an old export changes nothing. `value_checks`
+        rejects a line in which it is no time.
     data_tests: [{one_row_per: {arguments: {columns: [record_id]}}}]
 
 anchors:

@@ -1,11 +1,30 @@
 models:
   - name: value_checks
-    description: When a line is rejected for a value that is not of its type, or is required and missing.
+    description: |
+      When a line is rejected for a value that is not of its type, or is required and missing. `casts` reads the values,
+      and `own_fields`, `event_specs` and the feed's `required` say which must be there.
+
+      - `invalid_value`: The line is rejected, because a value is not of its type: a date that does not exist, say, or a
+        word for a number. So is an id that a spreadsheet has rounded. Mend `cast_to` or `date_format` in `field_rules`,
+        or the feed's `decimal_separator` or `null_values`.
+      - `missing_field`: The line is rejected, because a required field is empty or absent. If the file calls it
+        something else, rename it in `field_rules`.
+
+      {{ doc('own_field_names') }}
+
+      A line that cannot be read is rejected before these checks. The feed's `format` decides that, and no rule:
+
+      - `malformed_line`: The line is rejected before any rule, because it breaks the feed's `format`, as with a stray
+        separator or quote.
+      - `line_too_long`: The line is rejected before any rule, because it has over 1 MiB, 2,000 fields or 32 levels of
+        JSON.
+      - `value_too_long`: The line is rejected, because a value in the caret format has 255 characters or more. No rule
+        sets that limit.
     data_tests: [{one_row_per: {arguments: {columns: [content_key, reason, field, message]}}}]
     columns:
-      - {name: reason, description: "Its code in `rejected_lines`."}
-      - {name: field, description: "The field, if it is about one."}
-      - {name: message, description: "What is wrong."}
+      - {name: reason, description: "{{ doc('reject_reason') }}"}
+      - {name: field, description: "{{ doc('faulty_field') }}"}
+      - {name: message, description: "{{ doc('reject_message') }}"}
 
 anchors:
   - &one 00000000-0000-0000-0000-000000000001

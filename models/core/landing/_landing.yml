@@ -1,8 +1,35 @@
 models:
   - name: landing
-    description: >
-      One row: the latest run and its `command`. Building this model lists the feeds' sources and lands their new files in `raw`.
-      A build that does not select it lands nothing.
+    description: |
+      Where every path starts: building it lists the sources in feeds.yml, and lands their new files in `raw`. A build
+      that does not select it lands nothing. The table has one row: the latest run and its `command`.
+
+      A file that it does not land has one of these reasons in `import_files`. Its feed's settings decide them, and no
+      rule.
+
+      - `unreadable`: A file fails, because it could not be fetched, or changed while it was read.
+      - `corrupt`: A file fails, because it is cut short, damaged, or not packed as its name says.
+      - `wrong_encoding`: A file fails, because it is not text in the feed's `encoding`.
+      - `wrong_format`: A file fails, because it is not of the feed's `format`.
+      - `bad_header`: A file fails, because its header cannot be read, repeats a name or has too many.
+      - `mixed_members`: An archive fails, because its members have different columns. Choose some with `members`.
+      - `no_member`: An archive fails, because nothing in it fits `members`.
+      - `missing_sheet`: A workbook fails, because it lacks the `sheet`, or its first is empty.
+      - `missing_extra`: A file fails, because the library for its format is not installed.
+      - `undecryptable`: A file fails, because it cannot be decrypted, or has a password.
+      - `too_large`: A file fails, because it unpacks to more than `max_file_gb`, or is past another limit of size.
+      - `no_marker`: A file waits for its `ready_marker`.
+      - `too_new`: A file waits until it is `min_age_minutes` old.
+      - `file_limit`: A file waits, because the run has taken `max_files`.
+      - `interrupted`: A part of a snapshot waits, because the run ended before it had landed.
+      - `unfinished`: A file waits, because it is still being written.
+      - `missing_link`: A file waits for one that it links to.
+      - `future_folder`: A file waits, because its folder is dated after tomorrow.
+      - `too_old`: A file is skipped, because it is past `max_age_days`.
+      - `late_folder`: A file is skipped, because it is past `max_late_days`.
+      - `same_file`: A file is skipped, because it has landed from another source of the feed.
+      - `pruned`: A file is skipped, because it would replace a version on which `firstparty prune` has relied.
+      - `gone`: A file is skipped, because it failed or waited, and has since left its source.
     data_tests: [{one_row_per: {arguments: {columns: [run_id]}}}]
 
 sources:
@@ -45,7 +72,7 @@ sources:
         description: >
           One row per record, as it was delivered, with the physical line on which it starts. `cells` is filled for a
           well-formed CSV record that holds a quote. A row of a sheet is written as CSV, and one of Parquet as JSON.
-          An erased line is empty. It is a view of the next three, which are far quicker to read.
+          An erased line is empty. It is a view of `own_lines`, `shared_lines` and `texts`, which are far quicker to read.
       - name: own_lines
         description: The lines that are stored with their text. They are those of incremental feeds and linked files, footers, and what an erasure has changed.
       - name: shared_lines
