@@ -15,15 +15,13 @@ from firstparty.request import Request
 
 @click.command()
 @click.argument("written", metavar="MODEL.COLUMN")
-@click.option(
-    "--depth", default=3, type=click.IntRange(0), show_default=True, help="How many models the tree goes back."
-)
+@click.option("--depth", type=click.IntRange(0), help="Show models/core/ too, in a tree that goes back so many models.")
 @json_option
-def lineage(written: str, depth: int, as_json: bool) -> None:
+def lineage(written: str, depth: int | None, as_json: bool) -> None:
     """Show where a column comes from, such as profiles.city.
 
-    It follows the compiled SQL back to the landed files and the seeds. For a column that feeds fill, it names them,
-    with their fields and rules.
+    It follows the compiled SQL through the rules, back to the seeds and the landed files. For a column that feeds
+    fill, it names them, with their fields and rules.
     """
     folder = checked_project(Request()).folder
     with built_warehouse() as connection:
@@ -37,4 +35,4 @@ def lineage(written: str, depth: int, as_json: bool) -> None:
     if as_json:
         click.echo(to_json(found_lineage, indent=2))
     else:
-        print_lineage(console(), found_lineage, depth)
+        print_lineage(console(), found_lineage, tracer.nodes, depth)

@@ -1,4 +1,4 @@
-"""Prints a column's lineage for a person: the nearest models as a tree, and the many behind them in brief."""
+"""Prints a column's lineage for a person: the nearest models as a tree, and the rules and seeds behind them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,22 +9,32 @@ from rich.console import Console
 from rich.text import Text
 from rich.tree import Tree
 
+from firstparty.lineage.manifest import Nodes, is_machinery
 from firstparty.output import make_table
 from firstparty.terminal import printable
 
 Steps = dict[tuple[str, str], dict[str, Any]]  # by model and column
 
 
-def print_lineage(out: Console, lineage: dict[str, Any], depth: int) -> None:
+def print_lineage(out: Console, lineage: dict[str, Any], nodes: Nodes, depth: int | None) -> None:
+    """With a `depth`, the machinery is shown too."""
     steps: Steps = {(step["model"], step["column"]): step for step in lineage["steps"]}
     shown: set[tuple[str, str]] = set()
     out.print(_tree(steps, lineage["model"], [lineage["column"]], depth, shown))
 
     origins = [step for step in steps.values() if not str(step["file"]).startswith("models/")]
     further = [step for key, step in steps.items() if key not in shown and step not in origins]
-    by_folder = _grouped((str(PurePosixPath(step["file"]).parent), step["model"]) for step in further)
-    _print_groups(out, ["further back, in", "models (--depth shows their columns)"], by_folder)
     by_origin = _grouped(sorted((step["file"] or step["model"], step["column"]) for step in origins))
+    if depth is None:
+        files = {step["file"] for step in further if not is_machinery(step["file"])}
+        on_the_way = {node.file: [node.summary] for node in nodes.values() if node.file in files}
+        _print_groups(out, ["on its way, first to last", "what it decides or holds"], on_the_way)
+        if landed := [name for name in by_origin if name.startswith("raw.")]:
+            by_origin = {name: read for name, read in by_origin.items() if name not in landed}
+            by_origin["the landed files"] = [f"in {', '.join(landed)}"]
+    else:
+        by_folder = _grouped((str(PurePosixPath(step["file"]).parent), step["model"]) for step in further)
+        _print_groups(out, ["further back, in", "models (--depth shows their columns)"], by_folder)
     _print_groups(out, ["it starts from", "columns"], by_origin)
 
     if lineage["feeds"]:
@@ -39,16 +49,20 @@ def print_lineage(out: Console, lineage: dict[str, Any], depth: int) -> None:
         out.print("", printable(message), sep="\n", style="yellow")
 
 
-def _tree(steps: Steps, model: str, columns: list[str], depth: int, shown: set[tuple[str, str]]) -> Tree:
+def _tree(steps: Steps, model: str, columns: list[str], depth: int | None, shown: set[tuple[str, str]]) -> Tree:
     own = [steps[model, column] for column in columns]
     is_repeat = all((model, column) in shown for column in columns)
     shown |= {(model, column) for column in columns}
     names = columns[0] if len(columns) == 1 else f"({', '.join(columns)})"
     remark = "as above" if is_repeat else own[0]["file"] or ""
     tree = Tree(Text.assemble((printable(f"{model}.{names}"), "bold"), (printable(f"  {remark}").rstrip(), "dim")))
-    if depth and not is_repeat:
+    if depth != 0 and not is_repeat:
         reads = _grouped((read["model"], read["column"]) for step in own for read in step["reads"])
-        tree.children = [_tree(steps, name, read, depth - 1, shown) for name, read in reads.items()]
+        tree.children = [
+            _tree(steps, name, read, depth and depth - 1, shown)
+            for name, read in reads.items()
+            if depth or not is_machinery(steps[name, read[0]]["file"] or "")
+        ]
     return tree
 
 
