@@ -36,12 +36,12 @@ models:
       +schema: exports
       +materialized: view
     core:
+      +docs: {show: false}
       +schema: intermediate
       landing:
-        +docs: {node_color: "#5c9e1c"}
+        +docs: {show: true, node_color: "#5c9e1c"}
         +schema: staging
       staging:
-        +docs: {node_color: "#6b7780"}
         +schema: staging
         +materialized: view
         +meta: {is_keyed: true}
@@ -49,7 +49,6 @@ models:
         +enabled: &on_duckdb "{{ target.type == 'duckdb' }}"
         +meta: {is_keyed: true}
       explanations:
-        +docs: {node_color: "#b93a4b"}
         +schema: explanations
         +enabled: *on_duckdb
         +materialized: view

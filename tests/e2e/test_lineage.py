@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+from graphlib import TopologicalSorter
 
 import duckdb
 import pytest
@@ -11,7 +12,8 @@ from browsing import new_page
 from firstparty.lineage.manifest import is_compiled, read_nodes
 from firstparty.lineage.reading import all_columns
 from firstparty.lineage.tracing import Tracer
-from projects import BIN, Project
+from firstparty.report.hints import HINTS
+from projects import BIN, CHECKOUT, Project
 
 pytestmark = pytest.mark.slow
 
@@ -21,6 +23,8 @@ union all by name
 select price as score, name as customer_id from {{ ref('products') }}
 """
 RENAMED_MODEL = "{{ config(alias='orders', schema='mine') }} select price as total from {{ ref('by_python') }}"
+MARKUP = "<img alt=hostile>{{1}}"
+RULES = {path.stem: path.read_text() for path in CHECKOUT.glob("models/rules/*.sql")}
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +32,7 @@ def shop(tmp_path_factory):
     shop = Project(tmp_path_factory.mktemp("lineage"), sample=True)
     with (shop.folder / "seeds/field_rules.csv").open("a") as rules:
         rules.write('newsletter,new,,"Came.From ""[b]""",web,,,,,\nnewsletter,copy,hem,tier,,,,,,set_if_empty\n')
+        rules.write(f"newsletter,new,,{MARKUP},x,,,,,\n")
     (shop.folder / "models/marts/scores.sql").write_text(OWN_MODEL)
     (shop.folder / "models/marts/renamed.sql").write_text(RENAMED_MODEL)
     (shop.folder / "models/marts/by_python.py").write_text("def model(dbt, session):\n    return dbt.ref('products')\n")
@@ -81,6 +86,16 @@ def test_an_attribute_names_each_feed_field_rule_and_processor(shop):
     ]
 
 
+def test_the_rules_and_seeds_are_printed_in_order_and_the_machinery_only_with_a_depth(shop):
+    printed = shop.firstparty("lineage", "scores.score").stdout
+    assert "── profiles.points  models/marts/profiles.sql" in printed
+    assert re.search(r"(?s)rules/casts.sql +What a value.*rules/merge_strategies.sql.*seeds/field_rules.csv", printed)
+    assert "models/core" not in printed
+    deep = shop.firstparty("lineage", "scores.score", "--depth", "2").stdout
+    assert "int_profile_rows.points" in deep
+    assert "int_profile_fields.fields" not in deep
+
+
 @pytest.mark.parametrize(
     ("column", "fillers"),
     [
@@ -129,17 +144,141 @@ def test_an_edited_macro_is_compiled_again_and_an_edited_rule_is_pointed_out(sho
     assert shop.rows("select count(*) from import_runs") == [(1,)]
 
 
-def test_the_docs_site_draws_all_that_is_before_a_result_from_left_to_right(shop):
+@pytest.fixture(scope="module")
+def served(shop):
     command = [BIN / "firstparty", "docs", "--port", "0", "--no-browser"]
-    places = "() => Object.fromEntries(graph.nodes(':visible').map((one) => [one.data('name'), one.position('x')]))"
     with new_page() as page, subprocess.Popen(command, cwd=shop.folder, stderr=subprocess.PIPE, text=True) as server:
         try:
-            address = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
-            assert page.request.get(f"{address}compiled/").status == 404
-            page.goto(f"{address}#!/overview?g_v=1&g_i=%2Bprofiles")
-            page.wait_for_function(f"window.graph && ({places})().profiles > ({places})().landing")
-            drawn = page.evaluate(places)
+            yield page, next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
         finally:
             server.terminate()
-    assert drawn["landing"] < drawn["int_csv_lines"] < drawn["int_ids"] < drawn["profiles"] == max(drawn.values())
-    assert "orders" not in drawn
+
+
+@pytest.fixture
+def home(served):
+    page, address = served
+    page.goto(address)
+    page.wait_for_selector("text=Which table answers")
+    return page
+
+
+def drawn_graph(page):
+    """How far down each node is, and the size of the labels in pixels."""
+    page.wait_for_function("window.graph?.nodes('.horizontal').length > 1")
+    places = "Object.fromEntries(graph.nodes().map((one) => [one.data('label'), one.position('y')]))"
+    page.wait_for_function(f"new Set(Object.values({places})).size > 10")
+    return page.evaluate(places), page.evaluate(
+        "graph.resize().fit(30).zoom() * graph.nodes().numericStyle('font-size')"
+    )
+
+
+def search(page, words):
+    """Of each result: its file, the meanings that it quotes, and the rules that it is or links to."""
+    page.fill("#search", words)
+    found = page.locator(".search-result").evaluate_all("""(results) => results.map((one) => [
+        one.querySelector('small').textContent,
+        [...one.querySelectorAll('.text-dark')].map((meaning) => meaning.textContent).join(' '),
+        [...one.querySelectorAll('a')].map((link) => link.hash.split('.').pop()),
+    ])""")
+    return [(file, " ".join(meaning.split()), RULES.keys() & links) for file, meaning, links in found]
+
+
+def test_the_home_page_opens_on_the_short_path_and_each_link_leads_somewhere(home, shop):
+    steps = home.locator("table", has_text="What happens").locator("strong")
+    assert steps.all_inner_texts() == ["Sources", "Rules", "Marts"]
+    assert "plain site" not in home.inner_text("body")
+    nodes = json.loads((shop.folder / "target/site/manifest.json").read_text())["nodes"]
+    assert set(re.findall(r'href="#!/(?:model|seed)/(.*?)"', home.content())) <= nodes.keys()
+    assert home.request.get(home.url.split("#")[0] + "compiled/").status == 404
+
+
+def test_the_graph_of_profiles_can_be_read_from_the_landing_down(home):
+    home.click("a[href*='g_i=%2Bprofiles']")
+    drawn, letters = drawn_graph(home)
+    path = ["landing", "newsletter_cleaned", "casts", "delivery_holds", "id_links", "merge_strategies", "profiles"]
+    assert [drawn[name] for name in path] == sorted({drawn[name] for name in path})
+    assert drawn["profiles"] == max(drawn.values())
+    seeds = {seed.stem for seed in CHECKOUT.glob("seeds/*.csv")}
+    assert drawn.keys() - RULES.keys() - seeds == {"landing", "newsletter_cleaned", "profiles"}
+    assert letters >= 11
+
+
+def test_the_round_button_leads_from_a_models_page_to_its_whole_path(home):
+    search(home, "scores")
+    home.click(".search-result a")
+    home.wait_for_selector("h1:has-text('scores')")
+    home.click(".launcher-btn .btn")
+    home.click("[ng-click*='xpand']")
+    drawn, _ = drawn_graph(home)
+    assert drawn["landing"] < drawn["profiles"] < drawn["scores"]
+    assert sorted(home.evaluate("graph.$('[name=\"scores\"]').incomers('node').map((one) => one.data('name'))")) == [
+        "products",
+        "profiles",
+    ]
+
+
+def test_the_site_has_every_true_dependency_and_no_other(home, shop):
+    def ancestors(manifest):
+        parents, found = json.loads((shop.folder / manifest).read_text())["parent_map"], {}
+        for key in TopologicalSorter(parents).static_order():
+            found[key] = set(parents[key]).union(*(found[parent] for parent in parents[key]))
+        return {key: {one for one in above if not one.startswith("source.")} for key, above in found.items()}
+
+    whole, shown = ancestors("target/manifest.json"), ancestors("target/site/manifest.json")
+    assert shown == {key: whole[key] & shown.keys() for key in shown}
+    files = [path for path in shop.folder.glob("models/*/*") if path.suffix in (".sql", ".py")]
+    assert {key.split(".")[-1] for key in shown if key.startswith("model.")} == {
+        "landing",
+        *(one.stem for one in files),
+    }
+
+
+def test_a_search_for_an_own_field_gives_its_meaning_and_the_rule_that_checks_it(home, shop):
+    assert search(home, "txn_price")[0][1].startswith("txn_price: The price of what was bought")
+    for (field,) in [*shop.rows("select distinct field from rules.own_fields"), ("updated_at",)]:
+        _, meaning, rules = search(home, field)[0]
+        assert meaning.startswith(f"{field.removeprefix('lines.')}: "), field
+        assert rules & {"value_checks", "kind_checks"}, field
+
+
+def test_a_search_for_a_column_of_a_result_gives_its_meaning(home, shop):
+    columns = """
+        select distinct column_name from information_schema.columns
+        where table_schema = 'main' and table_name not in ('profiles', 'scores', 'by_python', 'later')
+    """
+    for (column,) in shop.rows(columns):
+        file, meaning, rules = search(home, column)[0]
+        assert meaning.startswith(f"{column}: "), column
+        assert rules or file.startswith("models/audit/"), column
+    assert search(home, "customer_since")[0][0] == "models/marts/profiles.sql"
+
+
+def test_a_search_for_a_reason_gives_its_meaning_where_it_is_decided(home):
+    of_rules = {code for sql in RULES.values() for code in re.findall(r"'(\w+)' as reason", sql)}
+    of_rules |= {*HINTS, *re.findall(r"when '(\w+)'", RULES["delivery_holds"])}
+    loaders = "".join(path.read_text() for path in CHECKOUT.glob("loaders/**/*.py"))
+    for code in of_rules | {*re.findall(r'(?:FileError\(|Outcome\(\s*"\w+",)\s*"(\w+)"', loaders)}:
+        file, meaning, _ = search(home, code)[0]
+        assert meaning.startswith(f"{code}: "), code
+        assert file.startswith("models/rules/") or (code not in of_rules and file.endswith("landing.py")), code
+    assert [file for file, _, _ in search(home, "invalid_value")[:2]] == [
+        "models/rules/value_checks.sql",
+        "models/rules/kind_checks.sql",
+    ]
+
+
+def test_of_the_machinery_a_search_finds_only_the_landing_and_the_macros_for_processors(home):
+    assert {file for file, _, _ in search(home, "e") if "/core/" in file} == {
+        "models/core/landing/landing.py",
+        "models/core/landing/_landing.yml",
+        "macros/core/feed_records.sql",
+        "macros/core/processors.sql",
+    }
+
+
+def test_the_name_of_an_attribute_stays_text_in_the_search_and_on_its_page(home):
+    search(home, "hostile")
+    assert MARKUP in home.inner_text(".results")
+    home.click(".search-result a")
+    home.wait_for_selector(f"td:has-text('{MARKUP}')")
+    assert home.locator("img[alt=hostile]").count() == 0

@@ -13,8 +13,6 @@ import pytest
 from firstparty.suggest.kinds import OWN_FIELDS
 from projects import Project
 
-OUTER_FOLDERS = ["landing", "staging", "explanations", "pruning", "dry_run"]
-
 
 @pytest.fixture(scope="module")
 def shop(tmp_path_factory):
@@ -159,8 +157,15 @@ def test_the_home_page_of_the_docs_site_links_every_result_and_nothing_that_is_g
     results = {key for key, node in manifest["nodes"].items() if key.startswith("model.") and node["schema"] == "main"}
     results.remove("model.firstparty.gold_customers")  # An empty project has that page too.
     assert results <= linked <= set(manifest["nodes"])
-    steps = re.findall(r"g_i=1%2Bcore\.(\w+)", page)
-    assert {path.name for path in shop.folder.glob("models/core/*")} - {*steps} == {*OUTER_FOLDERS}
+    assert "g_v=" not in page  # dbt's own graph would freeze
+
+
+def test_dbts_own_site_hides_the_machinery_and_finds_the_rules_by_each_own_field(shop):
+    nodes = json.loads((shop.folder / "target/manifest.json").read_text())["nodes"]
+    models = [node for node in nodes.values() if node["resource_type"] == "model"]
+    assert [node["name"] for node in models if node["docs"]["show"] == (node["fqn"][1] == "core")] == ["landing"]
+    listed = re.findall(r"`(\w+)`", nodes["model.firstparty.value_checks"]["description"])
+    assert {field for fields in OWN_FIELDS.values() for field in fields if "." not in field} <= {*listed}
 
 
 def test_generating_the_docs_is_not_summed_up_as_a_build(shop):
