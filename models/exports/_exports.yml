@@ -6,7 +6,7 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [layout, purpose, id_type, id_value]}}}]
     columns:
       - {name: layout, description: "The advertiser: `google_ads` or `meta`."}
-      - {name: purpose, description: "{{ doc('purpose') }} In lower case."}
+      - {name: purpose, description: "{{ doc('about_purpose') }} In lower case."}
       - {name: profile_id, description: "{{ doc('profile_id') }}"}
       - {name: id_type, description: "{{ doc('id_type') }}"}
       - {name: id_value, description: "{{ doc('id_value') }}"}
@@ -19,7 +19,7 @@ models:
       {{ doc('by_consent') }}
     data_tests: [{one_row_per: {arguments: {columns: [purpose, address, profile_id]}}}]
     columns:
-      - {name: purpose, description: "{{ doc('purpose') }} In lower case."}
+      - {name: purpose, description: "{{ doc('about_purpose') }} In lower case."}
       - {name: address, description: "An address without consent, in lower case and without a leading +, or its hash, or the last 7 digits of a number."}
       - {name: profile_id, description: "For the last digits of a number, the person whose it is. Else null."}
 

@@ -10,7 +10,7 @@ models:
       - {name: profile_id, data_type: string, description: "{{ doc('profile_id') }}"}
       - {name: ordered_at, data_type: timestamp, description: "When the order was placed. {{ doc('required_field') }}"}
       - {name: total, data_type: "decimal(24,6)", description: "What the order came to, before refunds: as delivered, else the sum of its lines if `order_totals` finds that whole, else null. {{ doc('own_field') }}"}
-      - {name: currency, data_type: string, description: "{{ doc('currency') }}"}
+      - {name: currency, data_type: string, description: "{{ doc('about_currency') }}"}
       - {name: status, data_type: string, description: "The shop's word for the state of the order, such as `paid`. {{ doc('own_field') }}"}
       - {name: refunded_amount, data_type: "decimal(24,6)", description: "All that was paid back of the order, without a minus sign. {{ doc('own_field') }}"}
       - {name: cancelled_at, data_type: timestamp, description: "When the order was cancelled. Null if it stands. {{ doc('own_field') }}"}
@@ -53,9 +53,9 @@ models:
       - {name: first_ordered_at, data_type: timestamp, description: "When the first order was placed."}
       - {name: last_ordered_at, data_type: timestamp, description: "When the last order was placed."}
       - {name: days_since_last_order, data_type: integer, description: "The days from the last order's date to that of the var `as_of`, else of the latest run."}
-      - {name: recency_score, data_type: integer, description: "How lately they ordered, by `days_since_last_order`. {{ doc('score') }}"}
-      - {name: frequency_score, data_type: integer, description: "How often they order, by `order_count`. {{ doc('score') }}"}
-      - {name: monetary_score, data_type: integer, description: "How much they spend, by `total_spent`, where unknown does worst. {{ doc('score') }}"}
+      - {name: recency_score, data_type: integer, description: "How lately they ordered, by `days_since_last_order`. {{ doc('about_score') }}"}
+      - {name: frequency_score, data_type: integer, description: "How often they order, by `order_count`. {{ doc('about_score') }}"}
+      - {name: monetary_score, data_type: integer, description: "How much they spend, by `total_spent`, where unknown does worst. {{ doc('about_score') }}"}
 
   - name: products
     description: |
@@ -66,7 +66,7 @@ models:
       - {name: product_id, data_type: string, description: "The product, as order lines name it. {{ doc('required_field') }}"}
       - {name: name, data_type: string, description: "What the product is called. {{ doc('own_field') }}"}
       - {name: price, data_type: "decimal(24,6)", description: "What one unit of the product costs. {{ doc('own_field') }}"}
-      - {name: currency, data_type: string, description: "{{ doc('currency') }}"}
+      - {name: currency, data_type: string, description: "{{ doc('about_currency') }}"}
       - {name: category, data_type: string, description: "The catalogue's heading for the product. {{ doc('own_field') }}"}
       - {name: properties, data_type: json, description: "{{ doc('properties') }}"}
 
@@ -98,7 +98,7 @@ models:
       - {name: group_id, data_type: string, description: "The group, such as a company or a household. {{ doc('required_field') }}"}
       - {name: attribute, data_type: string, description: "{{ doc('attribute') }}"}
       - {name: value, data_type: string, description: "{{ doc('value') }}"}
-      - {name: value_type, data_type: string, description: "{{ doc('value_type') }}"}
+      - {name: value_type, data_type: string, description: "{{ doc('about_value_type') }}"}
 
   - name: segment_members
     description: |
@@ -118,6 +118,6 @@ models:
     data_tests: [{one_row_per: {arguments: {columns: [profile_id, purpose]}}}]
     columns:
       - {name: profile_id, data_type: string, description: "{{ doc('profile_id') }}"}
-      - {name: purpose, data_type: string, description: "{{ doc('purpose') }}"}
+      - {name: purpose, data_type: string, description: "{{ doc('about_purpose') }}"}
       - {name: is_granted, data_type: boolean, description: "Whether the person agrees, by their latest answer. A tie of two written times denies."}
       - {name: changed_at, data_type: timestamp, description: "When the answer was given: as delivered, else the time of the delivery. {{ doc('own_field') }}"}

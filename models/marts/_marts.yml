@@ -31,7 +31,7 @@ models:
       - {name: profile_id, data_type: string, description: "{{ doc('profile_id') }}"}
       - {name: attribute, data_type: string, description: "{{ doc('attribute') }}"}
       - {name: value, data_type: string, description: "{{ doc('value') }}"}
-      - {name: value_type, data_type: string, description: "{{ doc('value_type') }}"}
+      - {name: value_type, data_type: string, description: "{{ doc('about_value_type') }}"}
 
   # A test of its grain would work out the whole history in every build.
   - name: profile_attribute_history
@@ -109,7 +109,7 @@ models:
     columns:
       - {name: id_type, data_type: string, description: "{{ doc('id_type') }}"}
       - {name: id_value, data_type: string, description: "{{ doc('id_value') }}"}
-      - {name: device_id, data_type: string, description: "{{ doc('device_id') }} {{ doc('required_field') }}"}
+      - {name: device_id, data_type: string, description: "{{ doc('about_device_id') }} {{ doc('required_field') }}"}
       - {name: first_seen_at, data_type: timestamp, description: "When the id was first seen on the device: the earliest `seen_at`."}
       - {name: last_seen_at, data_type: timestamp, description: "When the id was last seen on the device: the latest `seen_at`."}
 
@@ -133,7 +133,7 @@ models:
     config: {contract: {enforced: true}}
     data_tests: [{one_row_per: {arguments: {columns: [device_id, profile_id, attribute, value]}}}]
     columns:
-      - {name: device_id, data_type: string, description: "{{ doc('device_id') }}"}
+      - {name: device_id, data_type: string, description: "{{ doc('about_device_id') }}"}
       - {name: profile_id, data_type: string, description: "{{ doc('profile_id') }}"}
       - {name: attribute, data_type: string, description: "{{ doc('attribute') }}"}
       - {name: value, data_type: string, description: "{{ doc('value') }}"}
@@ -170,5 +170,5 @@ models:
       - {name: profile_id, data_type: string, description: "{{ doc('profile_id') }}"}
       - {name: id_type, data_type: string, description: "{{ doc('id_type') }}"}
       - {name: id_value, data_type: string, description: "{{ doc('id_value') }}"}
-      - {name: purpose, data_type: string, description: "{{ doc('purpose') }}"}
+      - {name: purpose, data_type: string, description: "{{ doc('about_purpose') }}"}
       - {name: is_granted, data_type: boolean, description: "Whether the address may be used for the purpose: both the profile and the lines for this address grant."}

@@ -201,6 +201,9 @@ def test_the_graph_of_profiles_can_be_read_from_the_landing_down(home):
     seeds = {seed.stem for seed in CHECKOUT.glob("seeds/*.csv")}
     assert drawn.keys() - RULES.keys() - seeds == {"landing", "newsletter_cleaned", "profiles"}
     assert letters >= 11
+    assert home.evaluate("graph.$('[name=\"value_mappings\"]').outgoers('node').map((one) => one.data('name'))") == [
+        "value_mapping"
+    ]
 
 
 def test_the_round_button_leads_from_a_models_page_to_its_whole_path(home):
@@ -220,11 +223,13 @@ def test_the_round_button_leads_from_a_models_page_to_its_whole_path(home):
 def test_the_site_has_every_true_dependency_and_no_other(home, shop):
     def ancestors(manifest):
         parents, found = json.loads((shop.folder / manifest).read_text())["parent_map"], {}
+        parents["model.firstparty.int_feed_fingerprints"] = []  # which hands on none of what it reads
         for key in TopologicalSorter(parents).static_order():
             found[key] = set(parents[key]).union(*(found[parent] for parent in parents[key]))
         return {key: {one for one in above if not one.startswith("source.")} for key, above in found.items()}
 
     whole, shown = ancestors("target/manifest.json"), ancestors("target/site/manifest.json")
+    del shown["model.firstparty.int_feed_fingerprints"]
     assert shown == {key: whole[key] & shown.keys() for key in shown}
     files = [path for path in shop.folder.glob("models/*/*") if path.suffix in (".sql", ".py")]
     assert {key.split(".")[-1] for key in shown if key.startswith("model.")} == {
@@ -276,9 +281,11 @@ def test_of_the_machinery_a_search_finds_only_the_landing_and_the_macros_for_pro
     }
 
 
-def test_the_name_of_an_attribute_stays_text_in_the_search_and_on_its_page(home):
+def test_the_name_of_an_attribute_stays_text_in_the_search_and_on_its_page(home, shop):
+    shown = MARKUP.replace("<", "\u2039")
+    assert "<img" not in (shop.folder / "target/catalog.json").read_text()  # which dbt's plain site reads too
     search(home, "hostile")
-    assert MARKUP in home.inner_text(".results")
+    assert shown in home.inner_text(".results")
     home.click(".search-result a")
-    home.wait_for_selector(f"td:has-text('{MARKUP}')")
+    home.wait_for_selector(f"td:has-text('{shown}')")
     assert home.locator("img[alt=hostile]").count() == 0

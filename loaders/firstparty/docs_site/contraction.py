@@ -8,12 +8,14 @@ from firstparty.building.graph import LANDING
 from firstparty.lineage.manifest import is_machinery
 
 Parents = Mapping[str, Collection[str]]  # by dbt's unique id
+# It reads the seeds only to tell when they change. Through it, each would seem to feed the very first rule.
+FINGERPRINTS = "model.firstparty.int_feed_fingerprints"
 
 
 def without_machinery(manifest: dict[str, Any]) -> dict[str, Any]:
     """A model that reads machinery lists on its page all that it reads through that. The graph leaves out its arrows
     that a longer path implies. Any other model keeps its own."""
-    parents, hidden = manifest["parent_map"], _hidden(manifest)
+    parents, hidden = manifest["parent_map"] | {FINGERPRINTS: []}, _hidden(manifest)
     # The machinery reads a score of tables in `raw`, for which the landing stands.
     landed = {key for key, source in manifest["sources"].items() if is_machinery(source["original_file_path"])}
     joined = {key: {LANDING if key in hidden and one in landed else one for one in own} for key, own in parents.items()}
