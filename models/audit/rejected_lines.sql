@@ -24,16 +24,21 @@ lines as (
     where problems.text_id is null
 ),
 
--- A linked file goes by its own name, and by the id of the first main file that it serves.
+-- A linked file goes by its own name, and by the id of the first main file that it serves. Another sheet of the main
+-- file goes by its link's name.
 parts as (
-    select parts.part_id, files.source_file, files.file_id
+    select parts.part_id, files.source_file, files.file_id, null as sheet
     from {{ ref('stg_parts') }} as parts
     inner join {{ ref('int_files') }} as files on parts.file_id = files.file_id
     where files.is_standing
 
     union all
 
-    select linked.part_id, min_by(linked.source_file, linked.file_id) as source_file, min(linked.file_id) as file_id
+    select
+        linked.part_id,
+        min_by(linked.source_file, linked.file_id) as source_file,
+        min(linked.file_id) as file_id,
+        min(linked.link) filter (where linked.source_file = files.source_file) as sheet
     from {{ ref('stg_linked_parts') }} as linked
     inner join {{ ref('int_files') }} as files on linked.file_id = files.file_id
     where files.is_standing and not linked.is_main_file
@@ -65,7 +70,7 @@ select
         when lines.problem.reason = 'line_too_long' then left(lines.line, 1000)
         else lines.line
     end as line,
-    texts.archive_member,
+    coalesce(texts.archive_member, parts.sheet) as archive_member,
     parts.file_id,
     coalesce(delivered.column_name, lines.problem.field) as delivered_field
 from lines

@@ -1,4 +1,4 @@
--- One row per accepted line of a `transactions` feed. Two equal lines are two transactions.
+-- One row per line in force of a `transactions` feed. Two equal lines are two transactions.
 
 select
     lines.profile_id,

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from browsing import PHONE, cells, opened, scrolls_sideways
 from projects import Project, link, rule, users
+from typed_files import workbook
 
 pytestmark = pytest.mark.slow
 
@@ -34,6 +35,20 @@ def project(tmp_path_factory):
         crm=users("crm", ids={"customer_id": "id", "email": "email"}, required=["age"], **LENIENT),
         app=users("app", format="jsonl", **LENIENT),
         orders=users("orders", kind="orders", files="o_*.csv", links={"notes": link("n_*.csv", order_id="order_id")}),
+        shop=users(
+            "shop",
+            files="s_*.csv",
+            links={"own": link("own_*.csv", id="id"), "shared": link("shared.csv", id="id")},
+            changed_files="skip",
+            **LENIENT,
+        ),
+        book=users(
+            "book",
+            kind="orders",
+            format="excel",
+            sheet="Orders",
+            links={"lines": {"sheet": "Lines", "keys": {"order_id": "order_id"}}},
+        ),
         consent=users("consent", kind="consent"),
         web=users("web"),
     )
@@ -43,7 +58,11 @@ def project(tmp_path_factory):
         rule("crm", "alter", "age", cast_to="integer"),
         rule("crm", "Years", "age", cast_to="integer"),
         rule("app", "Score", "points", cast_to="integer"),
+        rule("shop", "own.Size", cast_to="integer"),
+        rule("shop", "shared.cost", cast_to="integer"),
+        rule("shop", "grade", mapping="grades", cast_to="integer"),
     )
+    project.seed("value_mappings", {"mapping": "grades", "from_value": "D", "to_value": "PRIVATE remark"})
     project.exports(
         mail={"from": "profiles", "to": "out/"}, stuck={"from": "profiles", "to": "feeds.yml/out/", "format": "jsonl"}
     )
@@ -58,9 +77,17 @@ def project(tmp_path_factory):
     project.put("orders/o_1.csv", ORDERS + "1,A,2026-01-01,open,5.50\n2,B,2026-01-01,open,6\n", "2026-01-01")
     project.put("orders/n_1.csv", 'order_id,note\n1,gift\n2,"\n')
     project.put("consent/1.csv", "id,mail\nA,yes\nB,yes\n", "2026-01-01")
-    project.put("web/w.csv", "id,page\n,home\n")
+    project.put("shop/s_1.csv", "id,grade\nA,1\nB,2\nH,D\nI,3\n", "2026-01-01")
+    project.put("shop/own_1.csv", "id,Size\nA,big\n")
+    project.put("shop/shared.csv", "id,cost\nB,PRIVATE price\nZ,PRIVATE, Zoe\n")
+    lines = [["order_id", "product_id"], ["9", "tea"], [None, "jam"]]
+    project.put(
+        "book/b.xlsx", workbook(Orders=[["order_id", "id", "ordered_at"], ["9", "A", "2026-01-01"]], Lines=lines)
+    )
+    project.put("web/w  1.csv", "id,page\n,home\n")
     project.firstparty("run", status=1)
     project.put("app/a.jsonl", '{"id": "A", "Score": "few"}\n{"id": "H"}\n', "2026-01-02")
+    project.put("shop/s_1.csv", "id,grade\nA,1\n", "2026-01-02")
     project.firstparty("run", status=1)
     project.firstparty("export", status=1)
     project.firstparty("report")
@@ -77,7 +104,7 @@ def rejects(project, *arguments):
 def test_a_files_rejects_name_the_senders_columns_and_hold_no_formula_or_setting(project):
     assert rejects(project, "crm", "old one.csv") == [
         ["", "4", "ALTER", f'"old"{NOT_A_NUMBER}', "C,,old"],
-        ["", "5", "EMail or Kunden-Nr", 'The line has no id in "id" or "email".', ",,5"],
+        ["", "5", "EMail or Kunden-Nr", "The line has no id.", ",,5"],
         ["", "6", "EMail", 'The email "nobody" is not valid.', ",nobody,5"],
         ["", "7", "ALTER", "A required field is empty or absent.", "D,,"],
         ["", "8", "ALTER", f'"a. See `b`"{NOT_A_NUMBER}', '\'=cmd(),,"a. See `b`"'],
@@ -93,6 +120,17 @@ def test_rejects_of_members_linked_files_and_earlier_versions(project):
     earlier = project.firstparty("rejects", "app", "a.jsonl").stderr.split("--file-id with: ")[1].strip(".\n")
     assert [row[3] for row in rejects(project, "app", "--file-id", earlier)] == [f'"many"{NOT_A_NUMBER}']
     assert len(rejects(project, "crm", "flood.csv")) == 12_000
+    assert [row[:2] for row in rejects(project, "book", "b.xlsx")] == [["lines", "3"]]
+
+
+def test_a_sender_gets_nothing_of_a_shared_file_or_a_mapping(project):
+    assert rejects(project, "shop", "s_1.csv") == [
+        ["", "2", "Size in own_1.csv", f'"big"{NOT_A_NUMBER}', "A,1"],
+        ["", "4", "grade", f"The value{NOT_A_NUMBER}", "H,D"],
+    ]
+    notes = project.firstparty("rejects", "shop", "s_1.csv").stderr
+    assert ("2 problems with shared.csv" in notes, "is not listed (skipped)" in notes) == (True, True)
+    assert [row[-1] for row in rejects(project, "shop", "shared.csv")] == ["Z,PRIVATE, Zoe"]
 
 
 def test_rejects_tells_a_clean_file_from_one_that_was_not_read(project):
@@ -120,13 +158,13 @@ def test_a_files_row_leads_to_its_rejected_lines_and_to_the_command_that_prints_
 
 
 def test_one_feeds_many_problems_hide_no_others(project):
-    commands = ["firstparty retract broken 00.csv", "firstparty approve web w.csv", "firstparty export stuck"]
+    commands = ["firstparty retract broken 00.csv", "firstparty approve web 'w  1.csv'", "firstparty export stuck"]
     with opened(project.report) as page:
         assert set(commands) <= set(page.locator("#attention code:visible").all_inner_texts())
         assert cells(page, "attention", "00.csv")[0] == "broken 12 problems"
         page.get_by_text("10 more").click()
         expect(page.locator("#attention").get_by_text("firstparty retract broken 11.csv")).to_be_visible()
-        assert commands[1] in cells(page, "files", "w.csv")[0]
+        assert commands[1] in page.locator("#files code").all_inner_texts()
     printed = project.firstparty("status", status=1).stdout
     assert [words for words in [*commands, "broken: and 7 more"] if words not in printed] == []
 
@@ -150,6 +188,14 @@ def test_an_export_needs_attention_only_while_it_is_declared(project):
     without_it = causes()
     revert()
     assert with_it - without_it == {"failed_export"}
+
+
+@pytest.mark.parametrize("setting", ["password: !PRIVATE1", "password: *PRIVATE1", "password:PRIVATE1"])
+def test_a_mistake_in_the_exports_needs_attention_and_shows_no_password(project, setting):
+    revert = project.edit("exports.yml", "to: out/", f"to: {{uri: 'sftp://me@127.0.0.1/', {setting} }}")
+    said = project.firstparty("status", status=1).stdout + project.firstparty("export", "--dry-run", status=2).stderr
+    revert()
+    assert ("no export can be sent" in said, "exports.yml, line" in said, "PRIVATE1" in said) == (True, True, False)
 
 
 def test_a_dry_run_shows_several_examples_of_profiles_orders_and_consents(project):

@@ -6,6 +6,7 @@ import click
 
 from firstparty.cli.options import REPORT_PATH
 from firstparty.cli.places import built_warehouse, checked_project
+from firstparty.cli.targets import target
 from firstparty.errors import CallError
 from firstparty.report import REPORT
 from firstparty.report.writing import write_report
@@ -21,7 +22,7 @@ def report(path: Path | None) -> None:
     path = path or project.folder / REPORT
     with built_warehouse() as connection:
         try:
-            write_report(connection, project.folder, path)
+            write_report(connection, project.folder, path, target=target())
         except OSError as error:
             raise CallError(f"{path} cannot be written: {error.strerror}.") from None
     click.echo(printable(f"Wrote {path}"))

@@ -1,6 +1,7 @@
 """Words for configuration problems: the place, what is wrong, and the nearest valid choice."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -40,7 +41,9 @@ class Settings(BaseModel):
         if not isinstance(given, dict):
             raise ValueError("expected settings, written as `name: value`")
         known = [field.alias or name for name, field in cls.model_fields.items()]
-        if strangers := [unknown("setting", name, known) for name in given if name not in known]:
+        # Without a space after its colon, a setting's value is part of its name, and it may be a secret.
+        names = [re.sub(r"(?s)([:=]).+", r"\1...", name) for name in given if name not in known]
+        if strangers := [unknown("setting", name, known) for name in names]:
             raise ValueError(" ".join(strangers))
         return {name: value for name, value in given.items() if value != ""}
 

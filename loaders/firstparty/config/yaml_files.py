@@ -1,5 +1,6 @@
 """Reads a file of named settings, such as feeds.yml."""
 
+import re
 from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import Any
@@ -64,6 +65,9 @@ def _read(path: Path) -> Any:
         place = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = ' A pattern that starts with * needs quotes: "*.csv".' if "alias" in str(error) else ""
         hint += ' Between [ ] or { }, a variable needs quotes: "${NAME}".' if "got '{'" in str(error) else ""
-        raise ConfigError([f"{path.name}{place}: {error.problem}.{hint}"]) from None
+        # A password that starts with ! or * and has no quotes is read as a tag or an alias.
+        problem = re.sub(r"\b(tag|handle|alias) ['\"].*", r"\1", error.problem or "")
+        hint += " A value that starts with ! needs quotes." if re.search(r"\b(tag|handle)$", problem) else ""
+        raise ConfigError([f"{path.name}{place}: {problem}.{hint}"]) from None
     except yaml.YAMLError:
         raise ConfigError([f"{path.name}: not UTF-8 text"]) from None

@@ -1,7 +1,12 @@
 """Words for `rejected_lines`: what is wrong with a line, and what to do about each reason."""
 
-# A message without its closing advice about settings and seeds, which a file's sender does not have.
-PROBLEM = r"""regexp_replace(message, '\. [A-Z][^".]*(?:`|seeds/)[^"]*$', '.')"""
+# A message without the names of id fields and the closing advice on settings, which a file's sender does not have.
+PROBLEM = r"""
+    regexp_replace(
+        regexp_replace(message, '^(The line has no id) in "[^"]*"( or "[^"]*")*', '\1'),
+        '\. [A-Z][^".]*(?:`|seeds/)[^"]*$', '.'
+    )
+"""
 
 HINTS = {
     "malformed_line": (

@@ -47,10 +47,17 @@ CONFLICTS = f"""
     order by all
 """
 LISTS = {
+    # The feeds take turns, so that the report has room for the latest files of each.
     "files": f"""
-        select *, count(*) over (partition by feed, source_file) = 1 as goes_by_name from ({FILES})
+        select *, count(*) over (partition by feed, source_file) = 1 as goes_by_name,
+            row_number() over (
+                order by status in ('failed', 'held') desc, run_id desc, delivered_at desc, file_id desc
+            ) as place
+        from ({FILES})
         left join (select file_id, max(message) as advice from needs_attention group by file_id) using (file_id)
-        order by status in ('failed', 'held') desc, run_id desc, delivered_at desc, file_id desc
+        order by row_number() over (
+            partition by feed, status in ('failed', 'held') order by run_id desc, delivered_at desc, file_id desc
+        ), place
     """,
     "conflicts": CONFLICTS,
     "export_runs": "from export_runs order by exported_at desc, export",

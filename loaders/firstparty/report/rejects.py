@@ -15,7 +15,7 @@ KINDS = """
     create or replace temporary table kinds as
     select feed, file_id, source_file, archive_member, reason, delivered_field, {is_new} as is_new,
         count(*) as problem_count, count(distinct line_number) as line_count,
-        min_by(struct_pack(line_number, message, line := left(line, 300)), line_number, {count}) as lines
+        min_by(struct_pack(line_number, message, line := left(line, {width} + 1)), line_number, {count}) as lines
     from rejected_lines group by all
 """
 IS_NEW = """
@@ -63,8 +63,10 @@ COUNTS = "select file_id, sum(problem_count) from kinds group by file_id"
 def read_rejects(connection: DuckDBPyConnection, is_dry: bool) -> dict[str, Any]:
     file_count = count_rows(connection, "from import_files where lines_rejected > 0")
     count = max(20, MAX_LINES // max(file_count, 1))
-    connection.execute(KINDS.format(is_new=IS_NEW if is_dry else "false", count=count))
+    width = 300 if file_count < 2_000 else 100  # of a line, so that each file has room for one
+    connection.execute(KINDS.format(is_new=IS_NEW if is_dry else "false", count=count, width=width))
     return {
+        "line_width": width,
         "rejects": fetch(connection, GROUPS),
         "rejected_lines": fetch(connection, LINES),
         "problem_counts": dict(connection.execute(COUNTS).fetchall()),

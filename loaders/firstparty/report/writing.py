@@ -25,11 +25,15 @@ from firstparty.status.reading import STATES_BY_CAUSE, Row, read_status
 from firstparty.terminal import ago, counted, printable, shortened
 
 MAX_BYTES = 5_000_000
-BYTES_FOR_A_TABLE = (1_750_000, 1_000_000, 300_000)  # the first with which the file is small enough
+BYTES_FOR_A_TABLE = (1_750_000, 1_400_000, 900_000, 300_000)  # the first with which the file is small enough
 
 
 def write_report(
-    connection: DuckDBPyConnection, project_folder: Path, path: Path, dry_run: dict[str, Any] | None = None
+    connection: DuckDBPyConnection,
+    project_folder: Path,
+    path: Path,
+    dry_run: dict[str, Any] | None = None,
+    target: str = "local",
 ) -> None:
     """A reader of `path` sees the old report or the new one, never a part."""
     script = files(__package__).joinpath("templates/tables.js").read_text()
@@ -38,6 +42,7 @@ def write_report(
     shown = reading.read_report(connection, dry_run) | {
         "status": status,
         "dry_run": dry_run,
+        "options": ["--target", target] * (target != "local"),
         "project": project_folder.resolve().name,
         "script": Markup(script),
         "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -83,11 +88,11 @@ def _by_feed(items: list[Row]) -> list[list[Row]]:
     return [*groups.values()]
 
 
-def _rejects_command(file: Row) -> str:
+def _rejects_command(file: Row, options: list[str]) -> str:
     name = file["source_file"]
     is_typable = file["goes_by_name"] and name.isprintable() and not name.startswith("-")
     words = [name] if is_typable else ["--file-id", str(file["file_id"])]
-    return shlex.join(["firstparty", "rejects", file["feed"], *words])
+    return shlex.join(["firstparty", "rejects", file["feed"], *words, *options])
 
 
 def _shown(value: object) -> object:

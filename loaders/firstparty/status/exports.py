@@ -8,6 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from firstparty.config.exports import read_exports
 from firstparty.errors import ConfigError
+from firstparty.status.reading import of_no_feed
 from firstparty.warehouse.opening import fetch, has_table
 
 LATEST = """
@@ -22,9 +23,10 @@ def add_exports(status: dict[str, Any], connection: DuckDBPyConnection, folder: 
     """The last try of each declared export. One that was held or failed needs attention until it is sent."""
     try:
         names = [*read_exports(folder)]
-    except ConfigError as error:
+    except ConfigError:  # Its words may quote the file, which a report should not.
         names = []
-        status["notes"].append({"feed": None, "message": f"No export can be sent. {' '.join(str(error).splitlines())}"})
+        message = "exports.yml has a mistake, so no export can be sent. To see it: `firstparty export --dry-run`."
+        status["needs_attention"].append(of_no_feed("broken_exports", message))
     tries = fetch(connection, LATEST) if has_table(connection, "raw", "export_runs") else []
     latest = {one["export"].lower(): one for one in tries}
     status["exports"] = [latest.get(name.lower(), NEVER_TRIED | {"status": "new"}) | {"export": name} for name in names]
@@ -33,5 +35,4 @@ def add_exports(status: dict[str, Any], connection: DuckDBPyConnection, folder: 
             command = f"`firstparty export {shlex.quote(one['export'])}"
             message = f"The export {one['export']} {'was held' if one['status'] == 'held' else 'failed'}. "
             message += one["message"] + f" To try again: {command}`." * (command not in one["message"])
-            cause = f"{one['status']}_export"
-            status["needs_attention"].append({"feed": None, "cause": cause, "subject": None, "message": message})
+            status["needs_attention"].append(of_no_feed(f"{one['status']}_export", message))

@@ -107,7 +107,7 @@ def note_edits(status: Row, parse_error: str | None) -> None:
     """For a project whose files have changed since the last build."""
     if parse_error:
         message = f"dbt cannot read the project, so no run can start. {parse_error}"
-        status["needs_attention"].insert(0, _of_no_feed("broken_project", message))
+        status["needs_attention"].insert(0, of_no_feed("broken_project", message))
     elif status["last_run"]:
         message = "The project has been edited since the last build. `firstparty run` applies the edits."
         status["notes"].append({"feed": None, "message": message})
@@ -148,21 +148,21 @@ def _overdue(feed: str, quiet_since: datetime) -> Row:
 
 def _of_the_builds(connection: DuckDBPyConnection, run: Row) -> Iterator[Row]:
     if run["status"] in ("failed", "cancelled"):
-        yield _of_no_feed(
+        yield of_no_feed(
             "unfinished_run",
             f"Run {run['run_id']} {'failed' if run['status'] == 'failed' else 'was cancelled'}, so some tables may be "
             "behind. logs/dbt.log has the details. To finish the job: `firstparty run`.",
         )
     elif names := record.behind(connection):
-        yield _of_no_feed(
+        yield of_no_feed(
             "results_behind",
             f"A build failed, or was of only some models, and left {some_of(names)} behind what has landed or been "
             "edited. To catch up: `firstparty run`.",
         )
     for name in (name for name in record.failed_tests(connection) if name not in TESTS_OF_ATTENTION):
         message = f"The dbt test {name} failed. To try it again: `dbt test --select {shlex.quote(name)}`."
-        yield _of_no_feed("failed_test", message)
+        yield of_no_feed("failed_test", message)
 
 
-def _of_no_feed(cause: str, message: str) -> Row:
+def of_no_feed(cause: str, message: str) -> Row:
     return {"feed": None, "cause": cause, "subject": None, "message": message}
