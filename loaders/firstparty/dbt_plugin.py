@@ -15,7 +15,6 @@ from dbt_common.exceptions import DbtRuntimeError
 from dbt_common.invocation import get_invocation_id
 from duckdb import DuckDBPyConnection
 
-from firstparty import dbt_events
 from firstparty.building import call
 from firstparty.building.ahead import Ahead
 from firstparty.building.foresight import Foresight
@@ -23,6 +22,7 @@ from firstparty.building.guard import Guard
 from firstparty.building.leaving_out import leave_to_retry
 from firstparty.building.standing import Standing, Step, circumstances, read_profile, state_of
 from firstparty.config.project import Project, load_project
+from firstparty.dbt_process import events
 from firstparty.errors import CallError, ConfigError, OutdatedError, WarehouseError
 from firstparty.file_modes import as_private_as
 from firstparty.landing import raw
@@ -37,7 +37,7 @@ from firstparty.warehouse import dev_copy, opening, raw_format, scratch
 class Plugin(BasePlugin):
     is_dev = False  # for the landing model, which has no way to the plugin itself
     keeping: Keeping | None = None  # likewise
-    # These two are from dbt_main, and so None under plain dbt.
+    # These two are from dbt_process, and so None under plain dbt.
     ahead: Ahead | None = None
     circumstances: str | None = None  # as they were before dbt read the project
 
@@ -83,8 +83,8 @@ class Plugin(BasePlugin):
             if self.ahead:
                 self.held.enter_context(self.ahead).hand_over(get_invocation_id())
         is_dry = bool(self.dry_run_of)
-        self.follower = dbt_events.Follower(conn, is_dry, self._is_whole, self._leave_standing, self.held.close)
-        dbt_events.follow(self.follower)
+        self.follower = events.Follower(conn, is_dry, self._is_whole, self._leave_standing, self.held.close)
+        events.follow(self.follower)
 
     def store(self, target_config: Any) -> None:
         """The macro `tell_plugin` calls this."""
@@ -150,7 +150,7 @@ class Plugin(BasePlugin):
             self.refusal = f"Nothing was changed. {error}"
         except (WarehouseError, OSError, duckdb.Error) as error:
             self.refusal = f"The warehouse cannot be {'used' if self.guard else 'opened'}: {error}"
-            dbt_events.exit_for_attention()
+            events.exit_for_attention()
         self.held.close()
         raise DbtRuntimeError(self.refusal)
 
@@ -169,15 +169,15 @@ def _land(session: DuckDBPyConnection) -> raw.Run:
     with session.cursor() as connection:
         try:
             return land(connection, _project(connection), _request(), get_invocation_id(), _say, Plugin.keeping)
-        except (CallError, ConfigError, OSError, duckdb.Error, dbt_events.CancelledError) as error:
-            dbt_events.end_early(connection, get_invocation_id())
+        except (CallError, ConfigError, OSError, duckdb.Error, events.CancelledError) as error:
+            events.end_early(connection, get_invocation_id())
             sys.tracebacklimit = 0  # dbt prints a model's traceback, and these errors are not the code's
             raise DbtRuntimeError(f"{STOPPED} {error}") from None
 
 
 def _say(text: str) -> None:
     AdapterLogger("firstparty").info(printable(text))
-    dbt_events.stop_if_cancelled()
+    events.stop_if_cancelled()
 
 
 def _project(connection: DuckDBPyConnection) -> Project:

@@ -13,7 +13,7 @@ import pytest
 from firstparty.building.standing import circumstances
 from firstparty.clock import utc_now
 from firstparty.config.project import load_project
-from firstparty.dbt_prelude import landed_ahead
+from firstparty.dbt_process.prelude import landed_ahead
 from firstparty.errors import CallError
 from firstparty.landing import raw
 from firstparty.request import Request

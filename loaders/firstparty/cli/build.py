@@ -25,7 +25,7 @@ from firstparty.summary.reading import LANDING_EVENT, SAYING_EVENT, SUMMARY_EVEN
 from firstparty.terminal import printable
 from firstparty.warehouse.scratch import remove_abandoned
 
-DBT = [sys.executable, "-P", "-m", "firstparty.dbt_main"]
+DBT = [sys.executable, "-P", "-m", "firstparty.dbt_process"]
 # These test the models rather than the day's files, so they are left to a plain `dbt build`.
 TESTS_OF_THE_CODE = ["test_type:unit", "test_name:one_row_per"]
 # Logging every statement takes a second, and writing the file as JSON half a second.

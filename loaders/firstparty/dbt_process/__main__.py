@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from firstparty.building.standing import circumstances
-from firstparty.dbt_prelude import landed_ahead
+from firstparty.dbt_process.prelude import landed_ahead
 
 # These say only where and how dbt writes its own files, and whether it reports its use.
 HEEDED = {
