@@ -16,7 +16,7 @@ from firstparty.landing import raw
 from firstparty.landing.known import KnownFiles
 from firstparty.output import console, print_error, to_json
 from firstparty.request import Request
-from firstparty.sending.renaming import Renaming, rename_done
+from firstparty.source_changes.renaming import Renaming, rename_done
 from firstparty.summary.printing import print_summary
 
 

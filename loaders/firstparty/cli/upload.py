@@ -9,7 +9,7 @@ from firstparty.config.feeds_file import choose_feeds, read_feeds
 from firstparty.errors import SourceError
 from firstparty.output import print_error, print_progress
 from firstparty.request import Request
-from firstparty.sending.uploading import address_of, plan_upload, warning_for
+from firstparty.source_changes.uploading import address_of, plan_upload, warning_for
 from firstparty.sources.source import opened
 from firstparty.terminal import printable
 

@@ -10,7 +10,7 @@ from firstparty.config.addresses import WEB
 from firstparty.errors import SourceError
 from firstparty.landing.finding import DONE, spelled
 from firstparty.landing.known import KnownFiles
-from firstparty.sending.claims import Claim
+from firstparty.source_changes.claims import Claim
 from firstparty.sources.base import Entry
 from firstparty.sources.source import opened
 

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from firstparty.cli import main
 from firstparty.config.feeds_file import read_feeds
 from firstparty.landing.known import KnownFiles
-from firstparty.sending.renaming import rename_done
+from firstparty.source_changes.renaming import rename_done
 from firstparty.sources.local import LocalFolder
 from projects import link, users
 
