@@ -22,6 +22,7 @@ from firstparty.landing.run import land
 from firstparty.request import Request
 from firstparty.summary.reading import file_states, read_summary
 from firstparty.warehouse import opening
+from firstparty.warehouse.sql import transaction
 
 LAST_RUN = "select run_id, status from raw.runs order by run_id desc limit 1"
 FILE_RUNS = "select list((file_id, run_id) order by file_id)::varchar from raw.files"
@@ -73,7 +74,7 @@ class Ahead(ExitStack):
         if self.has_news or self.standing.timely_tables is None:
             return None
         connection = self.connection
-        with raw.transaction(connection):
+        with transaction(connection):
             connection.register("this_run", raw.as_landing(self.run, "run"))
             connection.execute("create or replace table staging.landing as from this_run")
         if any(_differs(connection, table, sql) for table, sql in self.standing.timely_tables.items()):

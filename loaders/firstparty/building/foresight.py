@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 
 from firstparty.building.graph import LANDING, UNFORESEEABLE, Code, Graph
 from firstparty.building.standing import Step
-from firstparty.warehouse.opening import quoted
+from firstparty.warehouse.sql import quoted
 
 OWN_HOOKS = {"{{ start_run() }}", "{{ finish_run(results) }}"}
 # Building these twice leaves what building them once does.

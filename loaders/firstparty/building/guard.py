@@ -17,7 +17,7 @@ from firstparty.errors import CallError
 from firstparty.landing import raw
 from firstparty.terminal import some_of
 from firstparty.upgrading.shipped import earlier_model_names
-from firstparty.warehouse.opening import quoted
+from firstparty.warehouse.sql import quoted
 
 WORKING_SCHEMAS = ("staging", "rules", "intermediate", "explanations")
 TABLES = """

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.building.graph import LANDING, digest
 from firstparty.building.plan import WorkKey
 from firstparty.warehouse import raw_format
-from firstparty.warehouse.opening import fetch, has_table
+from firstparty.warehouse.sql import fetch, has_table
 
 AUDIENCES = "audiences"
 # All that a run can change in `raw` and that a result depends on, but for the time.

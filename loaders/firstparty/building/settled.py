@@ -10,7 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from firstparty.building.standing import Step
-from firstparty.warehouse.opening import quoted_relation
+from firstparty.warehouse.sql import quoted_relation
 
 # These cut off what `where false` guards. Some of the others look at the rows that a table has today.
 OPTIMIZERS = ["expression_rewriter", "filter_pushdown", "empty_result_pullup", "cte_inlining", "deliminator"]

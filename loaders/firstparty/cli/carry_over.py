@@ -6,7 +6,7 @@ from firstparty.cli.places import built_warehouse, refuse_older_format
 from firstparty.errors import CallError
 from firstparty.output import console, print_progress
 from firstparty.terminal import counted
-from firstparty.warehouse.opening import fetch
+from firstparty.warehouse.sql import fetch
 
 CONTENTS = """
     select (select count(*) from raw.files where status = 'landed') as files, (select count(*) from raw.lines) as lines,

@@ -27,7 +27,7 @@ from firstparty.sources.kept import Keeping
 from firstparty.summary.printing import print_troubles
 from firstparty.summary.reading import erased_lines
 from firstparty.warehouse import compacting, dev_copy
-from firstparty.warehouse.opening import fetch
+from firstparty.warehouse.sql import fetch
 
 MAX_LISTED_PROFILES = 50
 UNDECLARED_FEEDS = "select distinct feed from raw.files anti join staging.stg_feeds using (feed) order by feed"

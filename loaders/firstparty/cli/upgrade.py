@@ -8,7 +8,6 @@ import click
 from firstparty.cli.places import checked_project, project_folder, warehouse_path
 from firstparty.cli.run import whole_build
 from firstparty.errors import CallError, ConfigError
-from firstparty.landing.raw import transaction
 from firstparty.output import console, print_error, print_progress
 from firstparty.release import RELEASE, TEMPLATE, is_outdated, read_record
 from firstparty.request import Request
@@ -17,6 +16,7 @@ from firstparty.terminal import counted, printable
 from firstparty.upgrading import applying, shipped
 from firstparty.upgrading.planning import Changes, Planner
 from firstparty.warehouse import opening, raw_format
+from firstparty.warehouse.sql import transaction
 
 
 @click.command()

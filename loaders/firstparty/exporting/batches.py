@@ -11,7 +11,7 @@ from firstparty.exporting.ledger import CHANGE, create, same_key
 from firstparty.exporting.printing import CHANGES
 from firstparty.exporting.rows import OWNER, Tables
 from firstparty.terminal import counted
-from firstparty.warehouse.opening import column_types, count_rows, quoted
+from firstparty.warehouse.sql import column_types, count_rows, quoted
 
 SURE = f"cast(null as varchar) as {CHANGE}"
 

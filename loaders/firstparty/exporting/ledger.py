@@ -12,7 +12,7 @@ from typing import Self
 from duckdb import DuckDBPyConnection
 
 from firstparty.landing import raw
-from firstparty.warehouse.opening import column_types, fetch, has_table, quoted
+from firstparty.warehouse.sql import column_types, fetch, has_table, quoted
 
 SCHEMA = "sent_rows"
 CHANGE = "firstparty_change"  # added, changed or removed, while that is not known to have arrived

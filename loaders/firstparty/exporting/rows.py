@@ -9,7 +9,7 @@ from firstparty.building import record
 from firstparty.config.exports import LAYOUTS, Export
 from firstparty.config.problems import unknown
 from firstparty.exporting.writing import TEXT_TYPES
-from firstparty.warehouse.opening import column_types, count_rows, literal, quoted, quoted_relation
+from firstparty.warehouse.sql import column_types, count_rows, literal, quoted, quoted_relation
 
 OWNER = "firstparty_profile_id"  # a column that is kept, for the receipt of an erasure, but not sent
 MAIN_TABLES = """

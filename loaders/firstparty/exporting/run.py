@@ -18,10 +18,10 @@ from firstparty.exporting.holds import Holds
 from firstparty.exporting.rows import Tables
 from firstparty.exporting.sending import Outcome, Sending, Wishes
 from firstparty.file_modes import as_private_as
-from firstparty.landing import raw
 from firstparty.warehouse import compacting
-from firstparty.warehouse.opening import connect_to_write, file_of, has_table
+from firstparty.warehouse.opening import connect_to_write, file_of
 from firstparty.warehouse.scratch import remove_abandoned
+from firstparty.warehouse.sql import has_table, transaction
 
 
 def run_exports(
@@ -72,5 +72,5 @@ def _forget_undeclared(connection: DuckDBPyConnection, folder: Path, say: Callab
     declared = [name.lower() for name in read_exports(folder)]
     for name in (name for name in ledger.kept_since_an_erasure(connection) if name.lower() not in declared):
         say(f"Dropping the rows that {name} sent: it has left exports.yml. Its receiver may still have erased people.")
-        with raw.transaction(connection):
+        with transaction(connection):
             ledger.forget(connection, name)

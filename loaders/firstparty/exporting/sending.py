@@ -23,8 +23,9 @@ from firstparty.exporting.writing import write
 from firstparty.landing import raw
 from firstparty.sources.access import Access
 from firstparty.sources.source import Source, opened
-from firstparty.warehouse.opening import count_rows, file_of
+from firstparty.warehouse.opening import file_of
 from firstparty.warehouse.scratch import scratch_folder
+from firstparty.warehouse.sql import count_rows, transaction
 
 STOPPED = "It was stopped before it ended. The next export makes up for it."
 
@@ -73,7 +74,7 @@ class Sending:
         except (duckdb.Error, OSError, WarehouseError) as error:
             outcome = Outcome(self.name, "failed", "Its rows could not be read or written.", details=str(error))
         if not self.wishes.is_dry:
-            with raw.transaction(self.connection):
+            with transaction(self.connection):
                 self._record(outcome)
         return outcome
 
@@ -89,7 +90,7 @@ class Sending:
     def _send(self) -> Outcome:
         connection, name, export = self.connection, self.name, self.export
         with opened([export.to], self.folder) as [source], scratch_folder(file_of(connection)) as scratch:
-            with raw.transaction(connection):
+            with transaction(connection):
                 if self._goes_on():
                     ledger.take_in_doubts(connection, name, key_of(export))
                 else:
@@ -106,7 +107,7 @@ class Sending:
                 with self._undone_unless_begun(source, file, is_first=file == batch.files[0]):
                     self._put(source, scratch / file)
         outcome = self._outcome(batch)
-        with raw.transaction(connection):
+        with transaction(connection):
             ledger.confirm(connection, name)
             done = replace(begun, run_id=ledger.last_run_id(connection), row_counts=batch.row_counts)
             replace(done, receiver=self.receiver, purpose=export.requires_consent).write(connection)
@@ -172,7 +173,7 @@ class Sending:
         except SourceError:
             with suppress(SourceError):
                 if is_first and not source.find(file):
-                    with raw.transaction(self.connection):
+                    with transaction(self.connection):
                         self.connection.execute(f"drop table {ledger.next_table(self.name)}")
                         self.sent.write(self.connection)
             raise

@@ -6,7 +6,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from firstparty.config.exports import Export
-from firstparty.warehouse.opening import column_types, literal, quoted
+from firstparty.warehouse.sql import column_types, literal, quoted
 
 OPTIONS = {"csv": "format csv, header", "jsonl": "format json", "parquet": "format parquet"}
 # What a spreadsheet runs, also after blanks and in the wide forms of East Asian scripts.

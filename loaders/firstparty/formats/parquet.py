@@ -13,6 +13,7 @@ from firstparty.config.reading import field_name
 from firstparty.errors import FileError
 from firstparty.formats.header import MAX_COLUMNS, repeated_name
 from firstparty.formats.streaming import as_pattern, reader, texts_of
+from firstparty.warehouse.sql import quoted
 
 ROWS = "from read_parquet(?, hive_partitioning = false)"
 AS_TIME = "if(isfinite(cast({0} as timestamp)), replace(cast(cast({0} as timestamp) as varchar), ' ', 'T'), null)"
@@ -40,7 +41,7 @@ def read_parquet(path: Path) -> tuple[dict[str, str], Iterator[pa.Array]]:
     _check_names(path)
     # Spark and Hive write a time in UTC as INT96, without saying so.
     speller = Speller({name for name, stored_as in schema if stored_as == "INT96"})
-    members = ", ".join(f"{_quoted(name)} := {speller.spell(_quoted(name), type, [name])}" for name, type in columns)
+    members = ", ".join(f"{quoted(name)} := {speller.spell(quoted(name), type, [name])}" for name, type in columns)
     return speller.types, _rows(path, f"select cast(to_json(struct_pack({members})) as varchar) {ROWS}")
 
 
@@ -53,7 +54,7 @@ class Speller:
         children: dict[str, Any] = dict(type.children) if type.id in ("struct", "list", "map", "decimal") else {}
         if type.id == "struct":
             members = [
-                f"{_quoted(name)} := {self.spell(f'({value}).{_quoted(name)}', child, [*path, name])}"
+                f"{quoted(name)} := {self.spell(f'({value}).{quoted(name)}', child, [*path, name])}"
                 for name, child in children.items()
             ]
             return f"if({value} is null, null, struct_pack({', '.join(members)}))"
@@ -101,7 +102,3 @@ def _check_names(path: Path) -> None:
         raise FileError("bad_header", f"It has over {MAX_COLUMNS:,} columns.")
     if name := repeated_name(names):
         raise FileError("bad_header", f"It repeats the column name {name!r}.")
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

@@ -19,7 +19,7 @@ from firstparty.landing import raw
 from firstparty.landing.run import land
 from firstparty.request import Request
 from firstparty.sources.kept import Keeping
-from firstparty.warehouse.opening import has_table
+from firstparty.warehouse.sql import has_table, transaction
 
 SECONDS_BETWEEN_COMMITS = 60
 
@@ -45,7 +45,7 @@ class LakeRun:
 
     def commit(self) -> None:
         """A cursor of its own sees only the files that are whole."""
-        with self.connection.cursor() as cursor, raw.transaction(cursor):
+        with self.connection.cursor() as cursor, transaction(cursor):
             self.is_sound = False
             commits.commit(self.lake, cursor)
             cursor.execute("delete from raw.own_lines; delete from raw.shared_lines")

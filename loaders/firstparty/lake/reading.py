@@ -14,7 +14,7 @@ from firstparty.lake.lake import Lake
 from firstparty.lake.locking import locked
 from firstparty.lake.work import WORK, WRITTEN_WHOLE
 from firstparty.warehouse import raw_format
-from firstparty.warehouse.opening import quoted
+from firstparty.warehouse.sql import quoted
 
 
 def connect(lake: Lake, path: str = ":memory:") -> DuckDBPyConnection:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from firstparty.lake.lake import Lake
-from firstparty.warehouse.opening import quoted
+from firstparty.warehouse.sql import quoted
 
 WORK = "work"
 WRITTEN_WHOLE = "_SUCCESS"  # Spark's mark

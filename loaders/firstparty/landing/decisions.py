@@ -10,7 +10,7 @@ from firstparty.errors import CallError
 from firstparty.landing import raw
 from firstparty.landing.unfinished import EMPTY_HASH
 from firstparty.request import Request
-from firstparty.warehouse.opening import has_table
+from firstparty.warehouse.sql import has_table, transaction
 
 MAX_NAMES_TO_OFFER = 20
 COPIED_COLUMNS = ("file_id", "first_version_id", "source_file", "uri", "folder_date", "status", "reason")
@@ -37,7 +37,7 @@ class Version:
 def decide(connection: DuckDBPyConnection, run: raw.Run, request: Request) -> bool:
     """Returns whether there was anything to approve or retract."""
     chosen = choose(connection, request)
-    with raw.transaction(connection):
+    with transaction(connection):
         for version in chosen:
             raw.insert(connection, "decisions", run_id=run.run_id, file_id=version.file_id, action=request.command)
     return bool(chosen)

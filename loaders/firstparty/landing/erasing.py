@@ -5,6 +5,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.landing import raw
 from firstparty.people.sharing import ids_to_erase, shared_keys
 from firstparty.request import Request
+from firstparty.warehouse.sql import transaction
 
 RECORD = """
     insert into raw.erased_ids (run_id, key_hash, text_hash, has_owner, person_hash, id_type)
@@ -21,7 +22,7 @@ def record_erasure(connection: DuckDBPyConnection, run: raw.Run, request: Reques
         for one in ids
         for id_type in ([one.id_type, None] if str(one.id_key) in shared else [one.id_type])
     ]
-    with raw.transaction(connection):
+    with transaction(connection):
         connection.execute(RECORD, [run.run_id, *map(list, zip(*rows, strict=True))])
         # Even if no line is found, the file's free blocks may hold lines that were reloaded since.
         raw.insert(connection, "erasures", run_id=run.run_id, cause="request", line_count=0, is_compacted=False)

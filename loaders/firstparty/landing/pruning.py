@@ -4,8 +4,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from firstparty.landing import raw
-from firstparty.warehouse.opening import fetch
+from firstparty.warehouse.sql import fetch, transaction
 
 CHOOSE = "create or replace temporary table pruning as from intermediate.int_pruned_parts"
 TOTALS = """
@@ -50,5 +49,5 @@ def choose_lines(connection: DuckDBPyConnection) -> list[dict[str, Any]]:
 
 
 def delete_chosen_lines(connection: DuckDBPyConnection) -> None:
-    with raw.transaction(connection):
+    with transaction(connection):
         connection.execute(DELETE)

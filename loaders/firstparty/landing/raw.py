@@ -1,7 +1,5 @@
 """Small reads and writes of `raw`, and its tables about runs and feeds."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
@@ -13,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.clock import utc_now
 from firstparty.config.project import Project, code_fingerprint
 from firstparty.warehouse import raw_format
-from firstparty.warehouse.opening import fetch, has_table
+from firstparty.warehouse.sql import fetch, has_table, transaction
 
 
 @dataclass(frozen=True)
@@ -21,17 +19,6 @@ class Run:
     run_id: int
     started_at: datetime
     code_fingerprint: str
-
-
-@contextmanager
-def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
-    connection.begin()
-    try:
-        yield
-    except BaseException:
-        connection.rollback()
-        raise
-    connection.commit()
 
 
 def insert(connection: DuckDBPyConnection, table: str, **row: Any) -> None:

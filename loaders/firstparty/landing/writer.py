@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.errors import FileError
 from firstparty.landing import raw
 from firstparty.landing.sharing import Arrivals
+from firstparty.warehouse.sql import transaction
 
 SECONDS_BETWEEN_COMMITS = 1
 MAX_COMMIT_SHARE = 0.2  # of the time. A commit of shared lines reads all texts of their feed.
@@ -101,7 +102,7 @@ class Writer:
         finished, messages, self.finished, self.messages = self.finished, self.messages, [], []
         begun_at = time.monotonic()
         if finished:
-            with raw.transaction(self.connection):
+            with transaction(self.connection):
                 self._send(finished)
                 self.arrivals.store()
         self.commits_at = begun_at + max(SECONDS_BETWEEN_COMMITS, (time.monotonic() - begun_at) / MAX_COMMIT_SHARE)

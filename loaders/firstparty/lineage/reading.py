@@ -10,7 +10,8 @@ from firstparty.config.processors import read_processors
 from firstparty.config.seeds import FieldRule, read_seed
 from firstparty.errors import CallError
 from firstparty.lineage.tracing import Column, Tracer
-from firstparty.warehouse.opening import fetch, file_of
+from firstparty.warehouse.opening import file_of
+from firstparty.warehouse.sql import fetch
 
 MAX_OFFERED = 30
 COLUMNS = """

@@ -13,7 +13,7 @@ from sqlglot.optimizer.scope import Scope, build_scope, find_all_in_scope
 from sqlglot.schema import MappingSchema
 
 from firstparty.lineage.manifest import Nodes
-from firstparty.warehouse.opening import quoted
+from firstparty.warehouse.sql import quoted
 
 DIALECT = "duckdb"
 RECORDS_FOR_PROCESSORS = "int_feed_records"

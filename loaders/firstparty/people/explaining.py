@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.people.finding import Id, erased_at, ids_of_person
 from firstparty.people.grounds import read_grounds
 from firstparty.people.scanning import MAX_IN_A_PATTERN, whole_words
-from firstparty.warehouse.opening import fetch
+from firstparty.warehouse.sql import fetch
 
 # Up to so many lines or values are all listed. Of more, the latest few of each sort are, and the rest is counted.
 MAX_LISTED, LATEST_COUNT = 1000, 10

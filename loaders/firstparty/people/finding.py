@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.config.problems import unknown
 from firstparty.config.project import Project
 from firstparty.errors import CallError
-from firstparty.warehouse.opening import fetch
+from firstparty.warehouse.sql import fetch
 
 PERSON_IDS = """
     select * exclude (nearness) from explanations.person_ids

@@ -8,7 +8,7 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from firstparty.people.finding import Id
-from firstparty.warehouse.opening import quoted
+from firstparty.warehouse.sql import quoted
 
 # What only repeats seeds/identity_fixes.csv is passed over: the receipt names that file.
 FILTERS = {"main.import_warnings": "where warning <> 'fix_without_effect'"}

@@ -6,7 +6,7 @@ from uuid import UUID
 from duckdb import DuckDBPyConnection
 
 from firstparty.people.finding import Id, ids_of_person
-from firstparty.warehouse.opening import fetch
+from firstparty.warehouse.sql import fetch
 
 # One row per id of an imported line, and per known id, with the profile that has it there.
 HOLDERS = """

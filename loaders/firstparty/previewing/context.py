@@ -15,7 +15,7 @@ import yaml
 from duckdb import DuckDBPyConnection
 from jinja2 import TemplateRuntimeError
 
-from firstparty.warehouse.opening import has_table, quoted
+from firstparty.warehouse.sql import has_table, quoted
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from firstparty.landing.raw import Run
 from firstparty.previewing.context import Relation, dbt_names
 from firstparty.previewing.declared import Declared
 from firstparty.previewing.templates import Templates
-from firstparty.warehouse.opening import fetch, has_table, quoted
+from firstparty.warehouse.sql import fetch, has_table, quoted
 
 REF = re.compile(r"""\bref\(\s*['"](\w+)['"]\s*\)""")
 SEED_TYPES = {"Integer": "integer", "Number": "double", "Boolean": "boolean", "Date": "date", "DateTime": "timestamp"}

@@ -4,7 +4,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from firstparty.warehouse.opening import fetch
+from firstparty.warehouse.sql import fetch
 
 MAX_ROWS = 10_000
 MAX_GROUPS_PER_REASON = 12

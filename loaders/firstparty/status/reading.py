@@ -11,7 +11,7 @@ from firstparty.building import record
 from firstparty.config.feeds import Feed
 from firstparty.summary.printing import conflict_notes
 from firstparty.terminal import counted, some_of
-from firstparty.warehouse.opening import fetch, has_table
+from firstparty.warehouse.sql import fetch, has_table
 from firstparty.watching.timetable import next_scheduled
 
 Row = dict[str, Any]

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.config.seeds import IdType, read_seed
 from firstparty.suggest.feed import DraftedFeed
 from firstparty.suggest.place import free_name
-from firstparty.warehouse.opening import has_table
+from firstparty.warehouse.sql import has_table
 
 KNOWN_PAIRS = """
     select bool_or(emails.id_value = sample.email)

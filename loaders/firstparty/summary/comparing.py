@@ -8,7 +8,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from firstparty.building import record
-from firstparty.warehouse.opening import column_types, count_rows, fetch, has_table, literal, quoted, quoted_relation
+from firstparty.warehouse.sql import column_types, count_rows, fetch, has_table, literal, quoted, quoted_relation
 
 # A row that goes and one that comes are one changed row if they agree in these columns.
 KEYS = {

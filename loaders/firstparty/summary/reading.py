@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from firstparty.landing.pruning import choose_lines
 from firstparty.summary.comparing import compare
-from firstparty.warehouse.opening import fetch, has_table
+from firstparty.warehouse.sql import fetch, has_table
 
 LANDING_EVENT = "FirstpartyLanding"  # before dbt has started
 SAYING_EVENT = "FirstpartySaying"  # likewise

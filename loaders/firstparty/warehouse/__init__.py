@@ -1,1 +1,1 @@
-"""The warehouse as a file: opening it, the format of its schema `raw`, and the dry run's copy of it."""
+"""The warehouse as a file: opening it, the format of its schema `raw`, its copies, and writing it anew."""

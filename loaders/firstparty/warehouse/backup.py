@@ -11,8 +11,9 @@ import duckdb
 from firstparty.errors import CallError
 from firstparty.file_modes import as_private_as, copy_access
 from firstparty.sources.kept import NOTE, Keeping
-from firstparty.warehouse.opening import connect_to_read, has_table
+from firstparty.warehouse.opening import connect_to_read
 from firstparty.warehouse.scratch import LOGS, copy_warehouse, remove_abandoned, scratch_folder
+from firstparty.warehouse.sql import has_table
 
 IS_A_SCHEMA = "from duckdb_schemas() where not internal and schema_name = lower(?) and schema_name <> 'main'"
 

@@ -7,8 +7,9 @@ from duckdb import DuckDBPyConnection
 
 from firstparty.errors import WarehouseError
 from firstparty.file_modes import copy_access
-from firstparty.warehouse.opening import file_of, literal, quoted
+from firstparty.warehouse.opening import file_of
 from firstparty.warehouse.scratch import scratch_folder
+from firstparty.warehouse.sql import literal, quoted
 
 CAUSES = ("raw.erasures", "raw.pruned_parts")
 

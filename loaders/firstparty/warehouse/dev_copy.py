@@ -9,8 +9,9 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from firstparty.errors import ConfigError, WarehouseError
-from firstparty.warehouse.opening import connect_to_read, has_table
+from firstparty.warehouse.opening import connect_to_read
 from firstparty.warehouse.scratch import copy_warehouse, scratch_folder
+from firstparty.warehouse.sql import has_table
 
 NAME = "dev_copy.duckdb"  # in the project, as profiles.yml has it
 # What a copy must have too: the run that began the warehouse, and everyone who has been erased.

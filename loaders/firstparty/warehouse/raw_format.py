@@ -5,7 +5,7 @@ from importlib.resources import files
 from duckdb import DuckDBPyConnection
 
 from firstparty.errors import ConfigError
-from firstparty.warehouse.opening import has_table
+from firstparty.warehouse.sql import has_table
 
 LATEST = 6
 

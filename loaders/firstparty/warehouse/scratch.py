@@ -13,7 +13,8 @@ from filelock import FileLock
 
 from firstparty.errors import WarehouseError
 from firstparty.warehouse import raw_format
-from firstparty.warehouse.opening import connect_to_read, has_table
+from firstparty.warehouse.opening import connect_to_read
+from firstparty.warehouse.sql import has_table
 
 # What a killed writer may leave beside the warehouse. The last two are of one that was in a checkpoint, or after it.
 LOGS = (".wal", ".wal.checkpoint", ".wal.recovery")

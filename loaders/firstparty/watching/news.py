@@ -17,8 +17,8 @@ from firstparty.landing.unfinished import UNFINISHED
 from firstparty.sources.base import UNSTAMPED
 from firstparty.sources.kept import Keeping
 from firstparty.sources.mailbox import opened_to_fetch
-from firstparty.warehouse.opening import has_table
 from firstparty.warehouse.scratch import scratch_folder
+from firstparty.warehouse.sql import has_table
 
 MAX_COMPARED_BYTES = 100 << 20  # To fetch more, only to compare it, costs about what a build does.
 SETTINGS = "select max(settings) from raw.feeds where feed = ?"

@@ -1,0 +1,52 @@
+"""Quoting, small queries and transactions, for any DuckDB connection."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+
+def fetch(connection: DuckDBPyConnection, sql: str, *parameters: Any) -> list[dict[str, Any]]:
+    return list(connection.sql(sql, params=parameters).to_arrow_table().to_pylist())
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def quoted_relation(relation: str) -> str:
+    """Of a schema and a table, joined by a dot."""
+    return ".".join(map(quoted, relation.split(".", 1)))
+
+
+def literal(text: object) -> str:
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def column_types(connection: DuckDBPyConnection, sql: str) -> dict[str, str]:
+    rows = connection.sql(sql)
+    return dict(zip(rows.columns, map(str, rows.types), strict=True))
+
+
+def count_rows(connection: DuckDBPyConnection, sql: str) -> int:
+    return int(connection.execute(f"select count(*) from ({sql})").fetchall()[0][0])
+
+
+def has_table(connection: DuckDBPyConnection, schema: str, name: str) -> bool:
+    query = """
+        select 1 from information_schema.tables
+        where table_catalog = current_database() and table_schema = ? and table_name = ?
+    """
+    return bool(connection.execute(query, [schema, name]).fetchall())
+
+
+@contextmanager
+def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
+    connection.begin()
+    try:
+        yield
+    except BaseException:
+        connection.rollback()
+        raise
+    connection.commit()
