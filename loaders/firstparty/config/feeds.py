@@ -23,6 +23,7 @@ from firstparty.config.date_formats import check_date_format
 from firstparty.config.problems import one_of, unknown
 from firstparty.config.reading import (
     ONE_OR_MANY,
+    READ_SETTINGS,
     Character,
     FieldName,
     Link,
@@ -154,12 +155,20 @@ class Feed(ReadSettings):
     def deletion_marks(self) -> list[dict[str, str]]:
         return [{"field": field, "text": text} for field, texts in self.deleted_when.items() for text in texts]
 
+    def for_source(self, source: SourceSettings) -> Self:
+        """The feed as it reads the main files of this source."""
+        return self.model_copy(update={"compression": source.compression or self.compression})
+
     def for_link(self, link: Link) -> Self:
         """The feed as it reads a linked file. The names of its keys help to find the header, as those of ids do."""
         of_main_file = ["columns", "sheet", "members"] if link.files else ["columns"]
         # The title and the footer of one sheet or member say nothing of another's.
         skips = {"skip_lines": 0, "skip_last_lines": 0} if link.reading.keys() & {"sheet", "members"} else {}
         return self.model_copy(update=dict.fromkeys(of_main_file) | skips | {"ids": link.keys} | link.reading)
+
+    def main_read_settings(self) -> str:
+        """As the ledger keeps them for a main file."""
+        return self.model_dump_json(include={*READ_SETTINGS, "linked_files"})
 
     def pattern(self, source: SourceSettings) -> str:
         """What the names of a source's main files fit."""

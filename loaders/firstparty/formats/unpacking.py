@@ -70,8 +70,7 @@ def unpack(
         [(_, packed)] = spool.files
     if inner_name.suffix.lower() in PGP_ENDINGS:
         inner_name = PurePosixPath(inner_name.stem)
-    if compression == "auto":
-        compression = BY_ENDING.get(inner_name.suffix.lower(), "none")
+    compression = compression_for(inner_name.name, compression)
     parts = [Part(None, packed)]
     if compression != "none":
         spool.start_layer(DEFLATE_RATIO if compression in ("gzip", "zip", "lzo") else STRONG_RATIO)
@@ -130,6 +129,11 @@ def _advice(compression: str, shown: str | None) -> str:
 def head_of(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(HEAD_BYTES)
+
+
+def compression_for(name: str, setting: str = "auto") -> str:
+    """The setting, or under `auto` the packing that a file's name shows."""
+    return BY_ENDING.get(PurePosixPath(name).suffix.lower(), "none") if setting == "auto" else setting
 
 
 def compression_of(head: bytes) -> str | None:

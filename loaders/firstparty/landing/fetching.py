@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from firstparty.errors import FileError, SourceError
-from firstparty.formats.unpacking import BY_ENDING
+from firstparty.formats.unpacking import compression_for
 from firstparty.landing.finding import FoundFile
 from firstparty.sources.base import Entry
 from firstparty.sources.codings import Expected
@@ -87,10 +87,8 @@ def fetch_entry(file: FoundFile, entry: Entry, folder: Path) -> Copy:
 
 def _expected(file: FoundFile, entry: Entry) -> Expected:
     link = next((linked.link for linked in file.links if linked.entry == entry and not linked.is_main_file), None)
-    feed = file.feed.for_link(link) if link else file.feed
-    compression = feed.compression if link else file.source.compression or feed.compression
-    by_ending = BY_ENDING.get(PurePosixPath(entry.path).suffix.lower(), "none")
-    return Expected(by_ending if compression == "auto" else compression, feed.max_file_gb)
+    feed = file.feed.for_link(link) if link else file.feed.for_source(file.source)
+    return Expected(compression_for(entry.path, feed.compression), feed.max_file_gb)
 
 
 @contextmanager

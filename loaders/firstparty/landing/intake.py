@@ -13,7 +13,7 @@ from firstparty.landing.known import Row
 from firstparty.landing.ledger import Ledger
 from firstparty.landing.lines import write_parts
 from firstparty.landing.links import Links
-from firstparty.landing.opening import main_reading, parts_of
+from firstparty.landing.opening import parts_of
 from firstparty.landing.readiness import FILE_CHANGED, Outcome
 from firstparty.landing.sharing import DELETE_PARTS
 from firstparty.landing.unfinished import UNFINISHED
@@ -71,7 +71,7 @@ class Intake:
 
     def land(self, file: FoundFile, copy: Fetched, record: Callable[[], int], is_rereading: bool = False) -> None:
         """`record` writes the file's ledger row and returns its id. A rereading replaces the lines that it had."""
-        parts = parts_of(file, file.entry.path, copy.main.path, main_reading(file, self.feed))
+        parts = parts_of(file, file.entry.path, copy.main.path, self.feed.for_source(file.source))
         writer = self.ledger.writer
         with writer.whole():
             file_id = record()

@@ -5,11 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from firstparty.config.feeds import Feed
-from firstparty.config.reading import READ_SETTINGS
 from firstparty.landing import raw
 from firstparty.landing.finding import FoundFile
 from firstparty.landing.known import History, KnownFiles, Row
-from firstparty.landing.opening import main_reading
 from firstparty.landing.readiness import Outcome
 from firstparty.landing.unfinished import is_inside_a_line, starts_with
 from firstparty.landing.writer import Writer
@@ -92,7 +90,7 @@ class Ledger(KnownFiles):
         return {"place_id": old.place_id, "listed_at": old.listed_at, "modified_at": modified_at}
 
     def _read_settings(self, file: FoundFile) -> str:
-        return main_reading(file, self.feed).model_dump_json(include={*READ_SETTINGS, "linked_files"})
+        return self.feed.for_source(file.source).main_read_settings()
 
     def _write(self, file: FoundFile, history: History, **values: Any) -> int:
         values = _address(file) | {"modified_at": file.entry.modified_at, "run_id": self.run.run_id} | values

@@ -13,7 +13,7 @@ from firstparty.landing.finding import FoundFile, spelled
 from firstparty.landing.known import Row
 from firstparty.landing.ledger import Ledger
 from firstparty.landing.lines import write_parts
-from firstparty.landing.opening import main_reading, parts_of
+from firstparty.landing.opening import parts_of
 from firstparty.landing.pairing import LinkedFile
 from firstparty.landing.unfinished import EMPTY_HASH
 from firstparty.sources.base import Entry
@@ -105,7 +105,7 @@ class Links:
     def _inherited(self, linked: LinkedFile) -> Feed:
         """A source's `compression` describes its main files only."""
         feed = self.ledger.feed
-        return main_reading(self.file, feed) if linked.is_main_file else feed
+        return feed.for_source(self.file.source) if linked.is_main_file else feed
 
     def _stored(self, linked: LinkedFile, entry: Entry, content_hash: str | None) -> tuple[str, list[int]] | None:
         values = {

@@ -24,11 +24,6 @@ def parts_of(file: FoundFile, path: str, copy: Path, reading: Feed) -> list[Part
     return parts
 
 
-def main_reading(file: FoundFile, feed: Feed) -> Feed:
-    """The feed as it reads the main files of this source."""
-    return feed.model_copy(update={"compression": file.source.compression or feed.compression})
-
-
 def _pgp_key(file: FoundFile) -> PgpKey:
     """`check` connects to no source, so it runs without their variables."""
     key_file, passphrase = file.source.pgp_key_file, file.source.pgp_passphrase

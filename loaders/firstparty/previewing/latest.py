@@ -6,7 +6,6 @@ from typing import Any
 
 from firstparty.clock import utc_now
 from firstparty.config.feeds import Feed
-from firstparty.config.reading import READ_SETTINGS
 from firstparty.errors import CallError, FileError, SourceError
 from firstparty.landing.finding import FoundFile
 from firstparty.landing.readiness import Readiness
@@ -68,8 +67,6 @@ def _is_dealt_with(landed: Landed, file: FoundFile) -> bool:
 
 
 def _is_read_as_now(file: dict[str, Any], feed: Feed) -> bool:
-    packings = [source.compression for source in feed.sources if source.uri == file["source"] and source.compression]
-    reading = feed.model_copy(update={"compression": next(iter(packings), feed.compression)})
-    now = reading.model_dump(mode="json", include={*READ_SETTINGS, "linked_files"})
-    then = json.loads(file["read_settings"])
+    readings = (feed.for_source(one) for one in feed.sources if one.uri == file["source"] and one.compression)
+    now, then = json.loads(next(readings, feed).main_read_settings()), json.loads(file["read_settings"])
     return all(now.get(setting) == then.get(setting) for setting in {*now, *then})

@@ -8,7 +8,7 @@ from firstparty.errors import CallError, FileError
 from firstparty.formats.reading import read_records
 from firstparty.formats.recognising import format_of
 from firstparty.formats.text import guess_encoding
-from firstparty.formats.unpacking import BY_ENDING, Part, compression_of, head_of, unpack
+from firstparty.formats.unpacking import Part, compression_for, compression_of, head_of, unpack
 from firstparty.formats.workbook import sheet_names
 from firstparty.suggest.draft import reader
 from firstparty.suggest.layout import guess_layout
@@ -46,7 +46,7 @@ def find_tables(path: Path, scratch: Path, only: str | None) -> list[Table]:
     if packing == "pgp":
         raise CallError("It is encrypted. Suggest from a decrypted copy, and give the source `pgp_key_file`.")
     compression = packing or "none"
-    settings = {} if compression == BY_ENDING.get(path.suffix.lower(), "none") else {"compression": compression}
+    settings = {} if compression == compression_for(path.name) else {"compression": compression}
     link = scratch / "sample"  # so that it is unpacked here, and not beside the file
     link.symlink_to(path)
     parts = [part for part in unpack(link, path.name, compression, reader({}).max_file_gb) if part.path.stat().st_size]
