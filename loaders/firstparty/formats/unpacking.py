@@ -96,18 +96,14 @@ def _is_encrypted(packed: Path, ending: str, key: pgp.PgpKey) -> bool:
 
 def _unpack_layer(packed: Path, compression: str, spool: Spool, members: str | None) -> list[Part]:
     try:
-        if not (size := packed.stat().st_size):
+        if not packed.stat().st_size:
             raise ValueError("it has no bytes")
         if compression == "zip" and archives.is_workbook(packed):
             return [Part(None, packed)]
         if compression in ARCHIVES:
             ARCHIVES[compression](packed, spool, members)
         else:
-            spool.create()
-            with packed.open("rb") as file:
-                for block in streams.read_blocks(file, compression):
-                    spool.share_read = file.tell() / size
-                    spool.write(block)
+            unpack_stream(packed, compression, spool)
     except FileError:
         raise
     except Exception as error:  # the decoders have no error type in common
@@ -116,6 +112,15 @@ def _unpack_layer(packed: Path, compression: str, spool: Spool, members: str | N
         advice = _advice(compression, compression_of(head_of(packed)))
         raise FileError("corrupt", f"It cannot be unpacked as {compression} ({_cause(error)}). {advice}") from None
     return sorted((Part(*file) for file in spool.files), key=lambda part: name_order(part.member or ""))
+
+
+def unpack_stream(packed: Path, compression: str, spool: Spool) -> None:
+    spool.create()
+    size = packed.stat().st_size
+    with packed.open("rb") as file:
+        for block in streams.read_blocks(file, compression):
+            spool.share_read = file.tell() / size
+            spool.write(block)
 
 
 def _advice(compression: str, shown: str | None) -> str:
