@@ -5,11 +5,9 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from uuid import uuid4
 
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from firstparty.config.project import Project
@@ -41,7 +39,7 @@ class LakeRun:
         keeping = Keeping.beside(project.folder / "lake.duckdb")  # a name that the project's .gitignore covers
         run = land(self.connection, project, request, self.invocation_id, say_and_commit, keeping, self.commit)
         self.commit()
-        work.hand_over(self.lake, "landing", pa.Table.from_pylist([asdict(run) | {"command": request.command}]))
+        work.hand_over(self.lake, "landing", raw.as_landing(run, request.command))
 
     def commit(self) -> None:
         """A cursor of its own sees only the files that are whole."""

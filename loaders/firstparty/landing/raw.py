@@ -18,7 +18,6 @@ from firstparty.warehouse.sql import fetch, has_table, transaction
 class Run:
     run_id: int
     started_at: datetime
-    code_fingerprint: str
 
 
 def insert(connection: DuckDBPyConnection, table: str, **row: Any) -> None:
@@ -75,14 +74,11 @@ def start_run(connection: DuckDBPyConnection, project: Project, invocation_id: s
     """Records a new run, and the feeds as they are declared now."""
     with transaction(connection):
         raw_format.migrate(connection)
-        run = Run(
-            next_number(connection, "runs", "run_id"),
-            utc_now(),
-            code_fingerprint(project.folder),
-        )
+        run = Run(next_number(connection, "runs", "run_id"), utc_now())
+        code = code_fingerprint(project.folder)
         # One process at a time can write to the warehouse, so any other open run has died.
         connection.execute("update raw.runs set status = 'failed' where status = 'running'")
-        insert(connection, "runs", **asdict(run), invocation_id=invocation_id, status="running")
+        insert(connection, "runs", **asdict(run), code_fingerprint=code, invocation_id=invocation_id, status="running")
         first_declared = dict(connection.execute("select feed, first_declared_at from raw.feeds").fetchall())
         connection.execute("update raw.feeds set feed_position = null")
         connection.execute("delete from raw.feeds where list_contains(?::varchar[], feed)", [[*project.feeds]])

@@ -19,7 +19,7 @@ from firstparty.building import record
 from firstparty.building.plan import WorkKey
 from firstparty.config.problems import unknown
 from firstparty.errors import ConfigError, WarehouseError
-from firstparty.landing.raw import Run
+from firstparty.landing.raw import Run, as_landing
 from firstparty.previewing.context import Relation, dbt_names
 from firstparty.previewing.declared import Declared
 from firstparty.previewing.templates import Templates
@@ -44,7 +44,7 @@ class Models:
         self.names |= {"render": self.templates.render, "graph": SimpleNamespace(nodes=nodes)}
         connection.execute(self.templates.render("{{ duckdb_functions() }}"))
         record.write(connection, [], {"lines": WorkKey("", "")})
-        self.give("landing", pa.Table.from_pylist([asdict(run) | {"command": "run"}]))
+        self.give("landing", as_landing(run, "run"))
 
     def give(self, name: str, rows: Any) -> None:
         """Rows in the place of a model."""
