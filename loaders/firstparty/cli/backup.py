@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import duckdb
 
-from firstparty.cli.places import warehouse_path
+from firstparty.cli.places import refuse_missing_warehouse, warehouse_path
 from firstparty.errors import WarehouseError
 from firstparty.output import console, print_error, print_progress
 from firstparty.terminal import counted, printable
@@ -26,11 +26,10 @@ def backup(name: str, replaces: bool) -> None:
     path = Path(name)
     if name.endswith(os.sep):
         raise click.UsageError(f"{name} is not a file. Name one, such as {path / 'warehouse.duckdb'}.")
-    if not (warehouse := warehouse_path()).exists():
-        raise click.UsageError(f"There is no warehouse at {warehouse} yet. `firstparty run` builds it.")
+    refuse_missing_warehouse()
     os.environ["FIRSTPARTY_LOCK_WAIT"] = os.environ.get("FIRSTPARTY_LOCK_WAIT") or SECONDS_TO_WAIT
     try:
-        download_count = back_up(warehouse, path, replaces, print_progress)
+        download_count = back_up(warehouse_path(), path, replaces, print_progress)
     except (OSError, WarehouseError, duckdb.Error) as error:
         print_error("No backup was written.", str(error))
         raise SystemExit(1) from None

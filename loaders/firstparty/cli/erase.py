@@ -10,7 +10,7 @@ import click
 
 from firstparty.building import record
 from firstparty.cli.options import json_option
-from firstparty.cli.places import built_warehouse, checked_project, warehouse_path
+from firstparty.cli.places import built_warehouse, checked_project, kept_downloads, warehouse_path
 from firstparty.cli.run import whole_build
 from firstparty.config.project import Project
 from firstparty.errors import CallError
@@ -23,7 +23,6 @@ from firstparty.people.scanning import count_fixes, scan
 from firstparty.people.sharing import count_sharing_an_address, ids_to_erase, rival_profiles
 from firstparty.people.traces import clear_traces
 from firstparty.request import Request
-from firstparty.sources.kept import Keeping
 from firstparty.summary.printing import print_troubles
 from firstparty.summary.reading import erased_lines
 from firstparty.warehouse import compacting, dev_copy
@@ -65,9 +64,7 @@ def erase(id_type: str, value: str, takes_all: bool, takes_owner: bool, as_json:
         before = scan(connection, ids)
 
     clear_traces(project, warehouse_path())
-    if (copy := project.folder / dev_copy.NAME).exists() and not copy.samefile(warehouse_path()):
-        print_progress(f"Deleting {copy.name}. The next build on the target dev takes a new copy.")
-        dev_copy.remove(copy)
+    dev_copy.discard(project.folder, warehouse_path(), print_progress)
     with _on_failure("The erasure is not finished. Mend the build, and erase again."):
         build, summary = whole_build(project, Request("erase", id_type=id_type, id_value=value, takes_all=takes_all))
         if not _is_settled(project):
@@ -101,7 +98,7 @@ def erase(id_type: str, value: str, takes_all: bool, takes_owner: bool, as_json:
             "is_compacted": not compacting.is_due(connection),
             "fixes_naming_them": count_fixes(connection, ids),
             "uncleared_files": uncleared,
-            "kept_downloads": str(kept) if (kept := Keeping.beside(warehouse_path()).folder).exists() else None,
+            "kept_downloads": kept_downloads(),
             "undeclared_feeds": [row["feed"] for row in fetch(connection, UNDECLARED_FEEDS)],
         }
     if as_json:

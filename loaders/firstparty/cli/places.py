@@ -15,6 +15,7 @@ from firstparty.file_modes import as_private_as
 from firstparty.landing import decisions, raw
 from firstparty.output import print_progress
 from firstparty.request import Request
+from firstparty.sources.kept import Keeping
 from firstparty.warehouse import dev_copy, raw_format
 from firstparty.warehouse.opening import connect_to_read
 
@@ -33,6 +34,11 @@ def warehouse_path() -> Path:
     return Path(os.environ.get("FIRSTPARTY_WAREHOUSE") or project_folder() / "warehouse.duckdb").absolute()
 
 
+def kept_downloads() -> str | None:
+    """The folder of the downloads that their servers have withdrawn, if there are any."""
+    return str(folder) if (folder := Keeping.beside(warehouse_path()).folder).exists() else None
+
+
 def open_warehouse(waits: bool = True) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
     """To read. Before the first run, an empty database stands in for it."""
     if is_on_spark():
@@ -45,11 +51,15 @@ def open_warehouse(waits: bool = True) -> AbstractContextManager[duckdb.DuckDBPy
     return connection
 
 
-@contextmanager
-def built_warehouse() -> Iterator[duckdb.DuckDBPyConnection]:
+def refuse_missing_warehouse() -> None:
     if not is_on_spark() and not warehouse_path().exists():
         command = "dbt build --target dev" if target() == "dev" else "firstparty run"
         raise click.UsageError(f"There is no warehouse at {warehouse_path()} yet. `{command}` builds it.")
+
+
+@contextmanager
+def built_warehouse() -> Iterator[duckdb.DuckDBPyConnection]:
+    refuse_missing_warehouse()
     with open_warehouse() as connection, as_private_as(warehouse_path()):
         if is_on_spark() and not raw_format.version(connection):
             raise click.UsageError("Nothing has landed in the lake yet. Run `firstparty run --target spark`.")

@@ -6,7 +6,7 @@ import click
 
 from firstparty.building import record
 from firstparty.cli.options import json_option
-from firstparty.cli.places import checked_project, warehouse_path
+from firstparty.cli.places import checked_project, kept_downloads, refuse_missing_warehouse, warehouse_path
 from firstparty.cli.run import whole_build
 from firstparty.config.project import Project
 from firstparty.errors import CallError
@@ -15,7 +15,6 @@ from firstparty.landing import pruning, raw
 from firstparty.output import console, make_table, print_error, print_progress, to_json
 from firstparty.people.traces import clear_traces
 from firstparty.request import Request
-from firstparty.sources.kept import Keeping
 from firstparty.summary.printing import print_troubles
 from firstparty.terminal import counted
 from firstparty.warehouse import dev_copy
@@ -34,8 +33,7 @@ def prune(is_dry: bool, as_json: bool) -> None:
     project = checked_project(request)
     if all(feed.keep_days is None for feed in project.feeds.values()):
         raise CallError("No feed in feeds.yml has `keep_days`, so there is nothing to prune.")
-    if not warehouse_path().exists():
-        raise click.UsageError(f"There is no warehouse at {warehouse_path()} yet. `firstparty run` builds it.")
+    refuse_missing_warehouse()
     # Always, because the last build may have been long ago, or under other vars.
     build, summary = whole_build(project, request)
     pruned, uncleared = summary["prunable"] if is_dry else _delete_lines(project), []
@@ -43,7 +41,7 @@ def prune(is_dry: bool, as_json: bool) -> None:
         build, summary = whole_build(project, Request("rebuild"))
         if uncleared := clear_traces(project, warehouse_path()):
             print_error("These could not be cleared, and may quote pruned lines:", "\n".join(uncleared))
-    kept = str(folder) if (folder := Keeping.beside(warehouse_path()).folder).exists() else None
+    kept = kept_downloads()
     if as_json:
         receipt = {"is_dry_run": is_dry, "feeds": pruned, "uncleared_files": uncleared, "kept_downloads": kept}
         click.echo(to_json(receipt, indent=2))
@@ -64,9 +62,7 @@ def _delete_lines(project: Project) -> list[dict[str, Any]]:
         if pruned := pruning.choose_lines(connection):
             # First, because after a crash nothing would tell that these are left to do.
             clear_traces(project, warehouse)
-            if (copy := project.folder / dev_copy.NAME).exists() and not copy.samefile(warehouse):
-                print_progress(f"Deleting {copy.name}. The next build on the target dev takes a new copy.")
-                dev_copy.remove(copy)
+            dev_copy.discard(project.folder, warehouse, print_progress)
             pruning.delete_chosen_lines(connection)
     return pruned
 

@@ -33,11 +33,18 @@ def provide(warehouse: Path, copy: Path, say: Callable[[str], None]) -> None:
         with scratch_folder(copy) as folder:
             copy_warehouse(warehouse, folder / copy.name, say)
             duckdb.connect(folder / copy.name).close()  # which takes in its log
-            remove(copy)
+            _remove(copy)
             os.replace(folder / copy.name, copy)
 
 
-def remove(copy: Path) -> None:
+def discard(project_folder: Path, warehouse: Path, say: Callable[[str], None]) -> None:
+    """Before lines are erased or pruned, which it would keep."""
+    if (copy := project_folder / NAME).exists() and not copy.samefile(warehouse):
+        say(f"Deleting {copy.name}. The next build on the target dev takes a new copy.")
+        _remove(copy)
+
+
+def _remove(copy: Path) -> None:
     for path in (Path(f"{copy}.wal"), copy):
         path.unlink(missing_ok=True)
 
