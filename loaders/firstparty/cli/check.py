@@ -7,7 +7,7 @@ import click
 
 from firstparty.cli.options import json_option, report_option
 from firstparty.cli.places import checked_project
-from firstparty.cli.run import carry_out
+from firstparty.cli.steps import carry_out
 from firstparty.landing.checking import main_files
 from firstparty.landing.finding import takes_name
 from firstparty.output import print_progress

@@ -4,7 +4,7 @@ import click
 
 from firstparty.cli.options import json_option
 from firstparty.cli.places import checked_project
-from firstparty.cli.run import carry_out
+from firstparty.cli.steps import carry_out
 from firstparty.request import Request
 
 EPILOG = """FILE is a name as import_files shows it, which means the file's latest version, or a dated folder.

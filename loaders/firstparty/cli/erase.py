@@ -11,7 +11,7 @@ import click
 from firstparty.building import record
 from firstparty.cli.options import json_option
 from firstparty.cli.places import built_warehouse, checked_project, kept_downloads, warehouse_path
-from firstparty.cli.run import whole_build
+from firstparty.cli.steps import whole_build
 from firstparty.config.project import Project
 from firstparty.errors import CallError
 from firstparty.exporting.ledger import export_of, sent_without_owners

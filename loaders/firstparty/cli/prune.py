@@ -7,7 +7,7 @@ import click
 from firstparty.building import record
 from firstparty.cli.options import json_option
 from firstparty.cli.places import checked_project, kept_downloads, refuse_missing_warehouse, warehouse_path
-from firstparty.cli.run import whole_build
+from firstparty.cli.steps import whole_build
 from firstparty.config.project import Project
 from firstparty.errors import CallError
 from firstparty.file_modes import as_private_as

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from firstparty.cli.places import checked_project, project_folder, warehouse_path
-from firstparty.cli.run import whole_build
+from firstparty.cli.steps import whole_build
 from firstparty.errors import CallError, ConfigError
 from firstparty.output import console, print_error, print_progress
 from firstparty.release import RELEASE, TEMPLATE, is_outdated, read_record

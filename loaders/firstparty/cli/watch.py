@@ -9,7 +9,7 @@ import click
 
 from firstparty.cli.options import export_option, rename_option
 from firstparty.cli.places import checked_project
-from firstparty.cli.run import Cancelled
+from firstparty.cli.steps import Cancelled
 from firstparty.cli.watcher import Watcher, log
 from firstparty.config.exports import choose_exports
 from firstparty.request import Request

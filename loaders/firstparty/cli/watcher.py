@@ -14,7 +14,7 @@ import duckdb
 from firstparty.building.record import is_behind
 from firstparty.cli.export import export_after_run
 from firstparty.cli.places import checked_project, open_warehouse, warehouse_path
-from firstparty.cli.run import Cancelled, NotStarted, carry_out
+from firstparty.cli.steps import Cancelled, NotStarted, carry_out
 from firstparty.clock import utc_now
 from firstparty.config.exports import read_exports
 from firstparty.config.feeds_file import choose_feeds, read_feeds
