@@ -10,6 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from firstparty.building.standing import Step
+from firstparty.warehouse import raw_format
 from firstparty.warehouse.sql import quoted_relation
 
 # These cut off what `where false` guards. Some of the others look at the rows that a table has today.
@@ -20,13 +21,12 @@ OPERATORS = {
     *["PROJECTION", "FILTER", "AGGREGATE", "DISTINCT", "WINDOW", "UNNEST", "ORDER_BY", "LIMIT", "EXPRESSION_GET"],
     *["COMPARISON_JOIN", "ANY_JOIN", "DELIM_JOIN", "CROSS_PRODUCT", "UNION", "EXCEPT", "INTERSECT", "CTE", "REC_CTE"],
 }
-RAW_TABLES = "select table_name from duckdb_tables() where database_name = current_database() and schema_name = 'raw'"
 
 
 def still_sources(connection: DuckDBPyConnection) -> set[tuple[str, str]]:
     """The tables of `raw` that are small and that no model writes to, with their rows."""
     feeds = connection.execute("select list(f order by feed)::varchar from raw.feeds as f").fetchall()[0][0]
-    empty = [name for (name,) in connection.execute(RAW_TABLES).fetchall() if _is_empty(connection, f"raw.{name}")]
+    empty = [name for name in raw_format.tables(connection) if _is_empty(connection, f"raw.{name}")]
     empty = [name for name in empty if not name.startswith("export")]  # They are written between builds.
     # Once somebody is erased, a build may write to most of them.
     return {("feeds", feeds), *((name, "") for name in empty if "erased_ids" in empty)}

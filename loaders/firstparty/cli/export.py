@@ -21,6 +21,7 @@ from firstparty.output import console, print_error, print_progress, to_json
 from firstparty.release import refuse_outdated
 from firstparty.terminal import counted
 from firstparty.warehouse import raw_format
+from firstparty.warehouse.sql import interruptible
 
 
 @click.command()
@@ -67,19 +68,14 @@ def _send(folder: Path, names: Sequence[str], wishes: Wishes) -> list[dict[str, 
     refuse_outdated(folder)
     exports = choose_exports(folder, names, connects=not wishes.is_dry)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        with _opened(folder, wishes) as connection:
-            raw_format.refuse_newer(connection)
-            refuse_older_format(connection)
-            if not raw_format.version(connection):
-                raise CallError("Nothing has been built yet. Run `firstparty run`.")
-            if exports and raw.is_edited_since(connection, folder):
-                print_progress("The project has been edited since the last build. `firstparty run` applies the edits.")
-            return [*map(vars, run_exports(connection, folder, exports, wishes))]
-    except RuntimeError as error:
-        if str(error) != "Query interrupted":  # DuckDB's word for a KeyboardInterrupt
-            raise
-        raise KeyboardInterrupt from None
+    with interruptible(), _opened(folder, wishes) as connection:
+        raw_format.refuse_newer(connection)
+        refuse_older_format(connection)
+        if not raw_format.version(connection):
+            raise CallError("Nothing has been built yet. Run `firstparty run`.")
+        if exports and raw.is_edited_since(connection, folder):
+            print_progress("The project has been edited since the last build. `firstparty run` applies the edits.")
+        return [*map(vars, run_exports(connection, folder, exports, wishes))]
 
 
 def _opened(folder: Path, wishes: Wishes) -> AbstractContextManager[DuckDBPyConnection]:

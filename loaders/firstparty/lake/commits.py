@@ -14,7 +14,6 @@ from firstparty.warehouse import raw_format
 
 ROWS_PER_GROUP = 250_000  # Spark reads a group in one task
 LINE_TABLES = ("own_lines", "shared_lines", "texts")  # A lake shares no text: it has all lines in raw/lines.
-TABLES = "select table_name from duckdb_tables() where database_name = current_database() and schema_name = 'raw'"
 
 
 def latest(lake: Lake) -> int:
@@ -30,7 +29,7 @@ def load_ledger(lake: Lake, connection: DuckDBPyConnection) -> None:
     if number := latest(lake):
         version = pq.read_table(_path("format", number), filesystem=lake.files)["version"][0].as_py()
         raw_format.migrate(connection, version)
-        for (table,) in connection.execute(TABLES).fetchall():
+        for table in raw_format.tables(connection):
             if table not in ("format", "lines", *LINE_TABLES):
                 connection.register("stored", pq.read_table(_path(table, number), filesystem=lake.files))
                 connection.execute(f"insert into raw.{table} by name from stored").unregister("stored")
@@ -47,7 +46,7 @@ def commit(lake: Lake, connection: DuckDBPyConnection) -> None:
     """Stores the connection's `raw`. Its lines are added to those of earlier commits."""
     number = latest(lake) + 1
     _tidy(lake, number - 1)
-    for table in ["lines", *(name for (name,) in connection.execute(TABLES).fetchall() if name != "own_lines")]:
+    for table in ["lines", *(name for name in raw_format.tables(connection) if name != "own_lines")]:
         if table != "lines" or number == 1 or connection.execute("from raw.lines limit 1").fetchall():
             lake.files.create_dir(f"raw/{table}")
             rows = connection.sql(f"from raw.{table} where {table not in LINE_TABLES}").to_arrow_reader(ROWS_PER_GROUP)

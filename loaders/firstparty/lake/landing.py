@@ -17,7 +17,7 @@ from firstparty.landing import raw
 from firstparty.landing.run import land
 from firstparty.request import Request
 from firstparty.sources.kept import Keeping
-from firstparty.warehouse.sql import has_table, transaction
+from firstparty.warehouse.sql import has_table, interruptible, transaction
 
 SECONDS_BETWEEN_COMMITS = 60
 
@@ -62,15 +62,11 @@ def lake_run(lake: Lake, project_folder: Path) -> Iterator[LakeRun]:
         with reading.connect(lake, str(scratch / "landing.duckdb")) as connection:
             run = LakeRun(lake, connection, scratch)
             try:
-                yield run
+                with interruptible():
+                    yield run
             except KeyboardInterrupt:
                 run.status = "cancelled"
                 raise
-            except RuntimeError as error:
-                if str(error) != "Query interrupted":  # DuckDB's word for a KeyboardInterrupt
-                    raise
-                run.status = "cancelled"
-                raise KeyboardInterrupt from None
             finally:
                 if run.is_sound and has_table(connection, "raw", "runs"):
                     raw.end_run(connection, run.invocation_id, run.status)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -20,7 +19,7 @@ from firstparty.landing.ledger import Ledger
 from firstparty.landing.readiness import missing_link
 from firstparty.landing.writer import Writer
 from firstparty.previewing.models import Models
-from firstparty.warehouse.opening import memory_limit
+from firstparty.warehouse.opening import connect_in_memory
 
 MAX_LINES = 1000
 MAX_LINKED_LINES = 50_000  # A line's linked rows may stand anywhere in their file.
@@ -87,8 +86,6 @@ class InPlace(Fetcher):
 @contextmanager
 def bench_for(project: Project, scratch: Path) -> Iterator[Bench]:
     """Files are unpacked in `scratch`."""
-    config: dict[str, Any] = {"autoinstall_known_extensions": False, "temp_directory": str(scratch)}
-    with duckdb.connect(config=config | ({"memory_limit": limit} if (limit := memory_limit()) else {})) as connection:
-        connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
+    with connect_in_memory(scratch) as connection:
         connection.execute("set file_search_path = ?", [str(project.folder)])  # where a build runs
         yield Bench(connection, project, scratch)

@@ -48,6 +48,11 @@ def connect_to_write(path: Path, say: Callable[[str], None]) -> DuckDBPyConnecti
     return _set_up(connect(path, say, config={"autoinstall_known_extensions": False}))
 
 
+def connect_in_memory(scratch: Path) -> DuckDBPyConnection:
+    """What does not fit goes to that folder."""
+    return _set_up(duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": str(scratch)}))
+
+
 def _set_up(connection: DuckDBPyConnection) -> DuckDBPyConnection:
     connection.execute("set timezone = 'UTC'; set enable_progress_bar = false")
     if limit := memory_limit():

@@ -17,6 +17,12 @@ def version(connection: DuckDBPyConnection) -> int:
     return int(connection.execute("select max(version) from raw.format").fetchall()[0][0])
 
 
+def tables(connection: DuckDBPyConnection) -> list[str]:
+    """Without the views."""
+    query = "select table_name from duckdb_tables() where database_name = current_database() and schema_name = 'raw'"
+    return [name for (name,) in connection.execute(query).fetchall()]
+
+
 def refuse_newer(connection: DuckDBPyConnection) -> None:
     if (found := version(connection)) > LATEST:
         problem = f"The warehouse is in format {found}, which is newer than this firstparty knows ({LATEST})."

@@ -50,3 +50,14 @@ def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
         connection.rollback()
         raise
     connection.commit()
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """DuckDB turns a KeyboardInterrupt into an error of its own. This turns it back."""
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) != "Query interrupted":
+            raise
+        raise KeyboardInterrupt from None
