@@ -185,7 +185,7 @@ def _project(connection: DuckDBPyConnection) -> Project:
 
 
 def _request() -> Request:
-    return Request("rebuild") if Plugin.is_dev else Request.from_environment() or Request()
+    return Request("rebuild") if Plugin.is_dev else Request.from_environment()
 
 
 def _dbt_files() -> list[Path]:

@@ -11,7 +11,7 @@ VARIABLE = "FIRSTPARTY_REQUEST"
 
 @dataclass(frozen=True)
 class Request:
-    command: str = "run"  # or check, approve, retract, reload, erase, prune, rebuild
+    command: str = "run"  # or another of `firstparty`, or rebuild
     feeds: list[str] = field(default_factory=list)  # `run` takes any number, and none for all; the others take one
     is_dry: bool = False
     all_files: bool = False
@@ -26,9 +26,13 @@ class Request:
     is_forced: bool = False  # to build every model, whatever has changed
 
     @classmethod
-    def from_environment(cls) -> Self | None:
-        """None under plain dbt."""
-        return cls(**json.loads(os.environ[VARIABLE])) if VARIABLE in os.environ else None
+    def from_environment(cls) -> Self:
+        """Plain dbt asks for a run."""
+        return cls(**json.loads(os.environ.get(VARIABLE, "{}")))
 
     def as_environment(self) -> dict[str, str]:
         return {VARIABLE: json.dumps(asdict(self))}
+
+
+def is_plain_dbt() -> bool:
+    return VARIABLE not in os.environ

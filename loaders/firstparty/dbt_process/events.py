@@ -16,14 +16,15 @@ from duckdb import DuckDBPyConnection
 
 from firstparty.building.call import is_writing
 from firstparty.config.exports import read_exports
+from firstparty.dbt_process.prelude import tell
 from firstparty.errors import ConfigError, WarehouseError
 from firstparty.exporting.run import run_exports
 from firstparty.exporting.sending import Wishes
 from firstparty.landing import raw
-from firstparty.output import console, print_error, to_json
+from firstparty.output import console, print_error
 from firstparty.report import DRY_RUN_REPORT
 from firstparty.report.writing import write_report
-from firstparty.request import Request
+from firstparty.request import Request, is_plain_dbt
 from firstparty.summary.printing import print_summary, print_troubles
 from firstparty.summary.reading import SUMMARY_EVENT, TROUBLE_EVENT, file_states, read_summary
 from firstparty.warehouse import compacting
@@ -109,14 +110,14 @@ class Follower:
             return
         with self.connection.cursor() as connection:
             try:
-                is_erasing = (Request.from_environment() or Request()).command == "erase"
+                is_erasing = Request.from_environment().command == "erase"
                 if compacting.is_due(connection) and not (is_erasing and compacting.needs_another_build(connection)):
                     compacting.compact(connection)
             except WarehouseError as error:
-                if Request.from_environment():
-                    print(to_json({"info": {"name": TROUBLE_EVENT}, "data": {"message": str(error)}}), flush=True)
-                else:
+                if is_plain_dbt():
                     print_error("Needs attention", str(error))
+                else:
+                    tell(TROUBLE_EVENT, data={"message": str(error)})
                 raise ResultExit(None) from None
 
     def _sum_up(self) -> None:
@@ -127,14 +128,14 @@ class Follower:
         failed_tests = [name for name, status in self.statuses.items() if status == "fail"]
         # A build of only some models leaves nothing to sum up.
         with suppress(duckdb.CatalogException), self.connection.cursor() as connection:
-            command = (Request.from_environment() or Request()).command
+            command = Request.from_environment().command
             summary = read_summary(connection, self.earlier_states, failed_tests, self.is_dry, command)
             if self.is_dry:
                 summary |= _exports(connection, command)
                 summary |= _report(connection, summary)
             self.with_summary(summary)
-            if Request.from_environment():
-                print(to_json({"info": {"name": SUMMARY_EVENT}, "data": summary}), flush=True)
+            if not is_plain_dbt():
+                tell(SUMMARY_EVENT, data=summary)
             elif self.is_dry:
                 print_summary(console(stderr=True), summary)
             else:
@@ -155,7 +156,7 @@ def _exports(connection: DuckDBPyConnection, command: str) -> dict[str, Any]:
 def _report(connection: DuckDBPyConnection, summary: dict[str, Any]) -> dict[str, str | None]:
     """Written here, because a dry run's tables go when dbt ends."""
     folder = Path(get_flags().PROJECT_DIR).absolute()
-    path = Path((Request.from_environment() or Request()).report or folder / DRY_RUN_REPORT)
+    path = Path(Request.from_environment().report or folder / DRY_RUN_REPORT)
     try:
         write_report(connection, folder, path, summary)
     except (OSError, ConfigError, duckdb.Error) as error:

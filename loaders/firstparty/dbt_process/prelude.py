@@ -21,7 +21,7 @@ from firstparty.summary.reading import LANDING_EVENT, SAYING_EVENT, SUMMARY_EVEN
 @contextmanager
 def landed_ahead(folder: Path, circumstances: str | None) -> Iterator[Ahead | None]:
     """None unless all is as the last build left it. It exits if, after landing, there is nothing to build."""
-    request, standing = Request.from_environment() or Request(), Standing.read(folder)
+    request, standing = Request.from_environment(), Standing.read(folder)
     if request.command != "run" or request.is_forced or not standing or standing.circumstances != circumstances:
         yield None
         return
@@ -29,12 +29,12 @@ def landed_ahead(folder: Path, circumstances: str | None) -> Iterator[Ahead | No
         with _explained("The warehouse cannot be opened:"):
             is_open = ahead.open()
         if is_open:
-            _tell(LANDING_EVENT)
+            tell(LANDING_EVENT)
             with _explained(STOPPED):
                 ahead.land(request)
                 summary = ahead.finish_quietly()
             if summary:
-                _tell(SUMMARY_EVENT, data=summary)
+                tell(SUMMARY_EVENT, data=summary)
                 sys.exit(0)
         yield ahead if is_open else None
 
@@ -44,13 +44,14 @@ def _explained(heading: str) -> Iterator[None]:
     try:
         yield
     except (CallError, ConfigError, WarehouseError, OSError, duckdb.Error) as error:
-        _tell("MainEncounteredError", f"{heading} {error}")
+        tell("MainEncounteredError", f"{heading} {error}")
         sys.exit(1)
 
 
 def _say(text: str) -> None:
-    _tell(SAYING_EVENT, text)
+    tell(SAYING_EVENT, text)
 
 
-def _tell(name: str, message: str = "", data: dict[str, Any] | None = None) -> None:
+def tell(name: str, message: str = "", data: dict[str, Any] | None = None) -> None:
+    """One more line of dbt's JSON log, which cli/build.py reads."""
     print(to_json({"info": {"name": name, "msg": message}, "data": data or {}}), flush=True)
