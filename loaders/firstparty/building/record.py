@@ -29,7 +29,7 @@ LANDED = """
 class Built:
     unique_id: str
     name: str
-    state: str  # a model or a seed is `current` or `behind`; a test is listed while it has `failed`
+    state: str  # a model or a seed is `current`, `behind` or `retired`; a test is listed while it has `failed`
     stamp: str | None = None
     relation: str | None = None
     sql: str | None = None  # of a table that may have to be filled again

@@ -38,9 +38,13 @@ class FoundFile:
         return spelled(self.entry.path)
 
     @property
+    def version_entries(self) -> list[Entry]:
+        """Its own, and those of the files that are paired with it."""
+        return [self.entry, *(linked.entry for linked in self.links if linked.entry and linked.is_paired)]
+
+    @property
     def stamp(self) -> str:
-        paired = [linked.entry.stamp for linked in self.links if linked.entry and linked.is_paired]
-        return " + ".join([self.entry.stamp, *paired])
+        return " + ".join(entry.stamp for entry in self.version_entries)
 
     @property
     def uri(self) -> str:

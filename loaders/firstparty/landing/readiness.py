@@ -78,8 +78,7 @@ class Readiness:
 
     def _newest_at(self, file: FoundFile) -> datetime:
         """The latest that it, or a file paired with it, may have been written."""
-        paired = [linked.entry for linked in file.links if linked.entry and linked.is_paired]
-        modified_at = max(entry.modified_at for entry in [file.entry, *paired])
+        modified_at = max(entry.modified_at for entry in file.version_entries)
         if file.entry.is_time_local and self.feed.min_age_minutes:
             return min(modified_at + FURTHEST_BEHIND_UTC, self.seen_since(file) or self.now)
         return modified_at

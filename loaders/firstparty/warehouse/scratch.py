@@ -40,7 +40,7 @@ def scratch_folder(warehouse: Path) -> Iterator[Path]:
 
 
 def remove_abandoned(warehouse: Path) -> None:
-    """Removes the folders of dry runs that were killed."""
+    """Removes the scratch folders of commands that were killed."""
     with suppress(OSError):
         for folder in [path for path in warehouse.parent.iterdir() if path.name.startswith(_prefix(warehouse))]:
             with suppress(OSError):  # such as the time-out on a folder that is in use
