@@ -76,17 +76,6 @@
 {%- endmacro %}
 
 
-{# Lines of one text file are numbered below this, so (part, line) fits in one ordered number. #}
-{% macro line_order(part_position, line_number) -%}
-    {{ part_position }} * 10000000000 + {{ line_number }}
-{%- endmacro %}
-
-
-{% macro part_of(record_id) -%}
-    {{ record_id }} // 10000000000
-{%- endmacro %}
-
-
 {# A value as mappings compare it: text exactly, but the number 1.0 is the number 1, and TRUE is true. #}
 {% macro mapping_key(value, mapping_type) -%}
     case {{ mapping_type }}
@@ -113,22 +102,6 @@
 {%- endmacro %}
 
 
-{# The sum of a list of {amount, is_new}, without an amount that is not new and equals the sum up to the last new one. #}
-{% macro total_without_repeats(terms) -%}
-    {%- set type = 'decimal(37, 15)' -%}
-    {%- set total -%}
-        cast(so_far.total + case when not item.is_new and item.amount = so_far.held then 0 else item.amount end as {{ type }})
-    {%- endset -%}
-    ({{ fold(
-        terms,
-        struct_of(total='cast(0 as ' ~ type ~ ')', held='cast(0 as ' ~ type ~ ')'),
-        struct_of(total=total, held='case when item.is_new then ' ~ total ~ ' else so_far.held end')
-    ) }}).total
-{%- endmacro %}
-
-
-{# The id types that any feed has, the best first. #}
-{% macro id_types_in(feed_ids) -%}
-    {%- set rows = rows_of(feed_ids, 'select distinct id_type, id_rank from ' ~ feed_ids ~ ' order by id_rank') -%}
-    {{ return(rows | map(attribute='id_type') | list) }}
+{% macro has_field(fields, field) -%}
+    array_contains({{ each('entry in ' ~ fields, 'entry.field') }}, {{ field }})
 {%- endmacro %}

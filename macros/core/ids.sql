@@ -88,3 +88,10 @@
 {% macro device_key(text) -%}
     case when {{ is_shaped(text, literal('[0-9A-Fa-f-]{36}')) }} then lower({{ text }}) else {{ text }} end
 {%- endmacro %}
+
+
+{# The id types that any feed has, the best first. #}
+{% macro id_types_in(feed_ids) -%}
+    {%- set rows = rows_of(feed_ids, 'select distinct id_type, id_rank from ' ~ feed_ids ~ ' order by id_rank') -%}
+    {{ return(rows | map(attribute='id_type') | list) }}
+{%- endmacro %}

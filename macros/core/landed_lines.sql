@@ -1,3 +1,14 @@
+{# Lines of one text file are numbered below this, so (part, line) fits in one ordered number. #}
+{% macro line_order(part_position, line_number) -%}
+    {{ part_position }} * 10000000000 + {{ line_number }}
+{%- endmacro %}
+
+
+{% macro part_of(record_id) -%}
+    {{ record_id }} // 10000000000
+{%- endmacro %}
+
+
 {# Gives each of some lines, named by a query of their record ids, a text and a stored record of its own. #}
 {% macro unshare_lines(record_ids) -%}
     {%- set records = 'intermediate.int_stored_records' -%}

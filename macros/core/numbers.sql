@@ -66,3 +66,17 @@
 {% macro is_summable(number) -%}
     abs(try_cast({{ number }} as double)) < 1e18
 {%- endmacro %}
+
+
+{# The sum of a list of {amount, is_new}, without an amount that is not new and equals the sum up to the last new one. #}
+{% macro total_without_repeats(terms) -%}
+    {%- set type = 'decimal(37, 15)' -%}
+    {%- set total -%}
+        cast(so_far.total + case when not item.is_new and item.amount = so_far.held then 0 else item.amount end as {{ type }})
+    {%- endset -%}
+    ({{ fold(
+        terms,
+        struct_of(total='cast(0 as ' ~ type ~ ')', held='cast(0 as ' ~ type ~ ')'),
+        struct_of(total=total, held='case when item.is_new then ' ~ total ~ ' else so_far.held end')
+    ) }}).total
+{%- endmacro %}
