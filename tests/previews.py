@@ -1,18 +1,10 @@
 """Runs `firstparty preview` in a project."""
 
 import json
-from contextlib import chdir
-
-from click.testing import CliRunner
-
-from firstparty.cli import main
 
 
 def run_preview(project, *arguments, status=0):
-    with chdir(project.folder):
-        done = CliRunner().invoke(main, ["preview", *map(str, arguments)], catch_exceptions=False)
-    assert done.exit_code == status, done.output
-    return done
+    return project.call("preview", *arguments, status=status)
 
 
 def previewed(project, *arguments):

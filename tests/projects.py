@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -54,13 +54,23 @@ def loaded(folder, past_feeds, *configuration):
     return load_project(folder, past_feeds)
 
 
+class Killed(BaseException):
+    """Stands for a kill, which no `except Exception` sees."""
+
+
+def call(*arguments, status=0):
+    """`firstparty` in this process, which is quick, in the working folder."""
+    done = CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False)
+    assert done.exit_code == status, done.output
+    return done
+
+
 class Project:
     def __init__(self, folder, sample=False, example=None, is_there=False):
         self.folder = folder
         if not is_there:
             options = ["--example", example] if example else [] if sample else ["--empty"]
-            made = CliRunner().invoke(main, ["init", str(folder), *options])
-            assert made.exit_code == 0, made.output
+            call("init", folder, *options)
 
     def declare(self, **feeds):
         (self.folder / "feeds.yml").write_text(yaml.safe_dump({"feeds": feeds}, sort_keys=False))
@@ -104,6 +114,10 @@ class Project:
     def firstparty(self, *arguments, **options):
         return self.command("firstparty", *arguments, **options)
 
+    def call(self, *arguments, status=0):
+        with chdir(self.folder):
+            return call(*arguments, status=status)
+
     def build(self, *arguments, **options):
         """With the grain tests, but without the unit tests, which do not depend on a project's data."""
         return self.command("dbt", "build", "--exclude", "test_type:unit", *arguments, **options)
@@ -140,6 +154,9 @@ class Project:
     def rows(self, sql, *parameters):
         with duckdb.connect(self.folder / "warehouse.duckdb", read_only=True) as connection:
             return sorted(connection.execute(sql, parameters).fetchall(), key=repr)
+
+    def landed_lines(self):
+        return [line for (line,) in self.rows("select line from raw.lines")]
 
     def attributes(self, id_value):
         """{attribute: its values, sorted and joined by |} for the profile with this id."""

@@ -6,14 +6,10 @@ from datetime import date, datetime
 import pytest
 
 from packing import pack_7z, pack_gzip
-from projects import Project, caret, users
+from projects import Project, caret, rule, users
 
 ODD_NAME = """it's "{{ 1 + 1 }}"; drop table x -- [red]"""
 ODD_VALUE = "{% raise %} ' \\ \x1b[31m [/red] %s"
-
-
-def rule(feed, field, **columns):
-    return {"feed": feed, "action": "keep", "source_field": field} | columns
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ from firstparty.cli import main
 from firstparty.errors import SourceError
 from firstparty.sources.local import LocalFolder
 from firstparty.sources.source import Source
-from projects import Project, users
+from projects import Killed, Project, call, users
 from servers.base import SECRET
 
 pytestmark = pytest.mark.slow
@@ -39,10 +39,6 @@ Twin,,,2026-01-01,yes
 CHANGES = {"from": "list", "to": "out/", "mode": "changes", "key": "id"}
 
 
-class Killed(BaseException):
-    pass
-
-
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("exports"))
@@ -63,8 +59,7 @@ class Shop(Project):
         self.change(f"create or replace table list as {sql}")
 
     def export(self, *arguments, status=0):
-        done = CliRunner().invoke(main, ["export", *arguments], catch_exceptions=False)
-        assert done.exit_code == status, done.output
+        done = call("export", *arguments, status=status)
         return json.loads(done.stdout)["exports"] if "--json" in arguments else done.output
 
     def take(self, folder="out"):

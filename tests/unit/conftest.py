@@ -1,3 +1,5 @@
+import uuid
+
 import pytest
 
 from projects import Project
@@ -18,3 +20,9 @@ def saved(tmp_path, monkeypatch):
         return tmp_path / name
 
     return save
+
+
+@pytest.fixture
+def folder():
+    """A name that no other test has on a server."""
+    return uuid.uuid4().hex

@@ -6,12 +6,10 @@ import subprocess
 
 import duckdb
 import pytest
-from click.testing import CliRunner
 
-from firstparty.cli import main
 from firstparty.warehouse import backup
 from holding import held
-from projects import CHECKOUT, users
+from projects import CHECKOUT, call, users
 
 
 @pytest.fixture
@@ -26,9 +24,7 @@ def warehouse(project, monkeypatch):
 
 
 def back_up(*arguments, status=0):
-    done = CliRunner().invoke(main, ["backup", *map(str, arguments)], catch_exceptions=False)
-    assert done.exit_code == status, done.output
-    return done.output
+    return call("backup", *arguments, status=status).output
 
 
 def rows(path, sql="select line from raw.lines order by line"):

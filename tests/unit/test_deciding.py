@@ -10,10 +10,6 @@ from projects import users
 ONE, TWO, THREE = "id\n1\n", "id\n2\n", "id\n3\n"
 
 
-def landed_lines(project):
-    return [line for (line,) in project.rows("select line from raw.lines")]
-
-
 def retracted(project):
     with duckdb.connect(project.folder / "warehouse.duckdb", read_only=True) as connection:
         return sorted(raw.retractions(connection))
@@ -32,7 +28,7 @@ def test_a_retracted_file_does_not_land_again_but_new_content_under_its_name_doe
     project.put("a/1.csv", ONE, modified="2026-01-01")
     assert project.land() == []
     send(project, "1.csv", TWO)
-    assert (retracted(project), landed_lines(project)) == ([1], ["1", "2"])
+    assert (retracted(project), project.landed_lines()) == ([1], ["1", "2"])
 
 
 def test_a_dismissed_file_is_not_tried_again_until_it_changes(project):
@@ -41,7 +37,7 @@ def test_a_dismissed_file_is_not_tried_again_until_it_changes(project):
     project.land("a", command="retract", name="1.csv")
     assert project.land() == []
     send(project, "1.csv", ONE)
-    assert (retracted(project), landed_lines(project)) == ([1], ["1"])
+    assert (retracted(project), project.landed_lines()) == ([1], ["1"])
 
 
 def test_a_name_means_the_latest_delivery_and_an_id_any_one(project):
@@ -93,7 +89,7 @@ def test_reload_reads_landed_and_failed_files_again_and_no_new_one(project):
     project.put("a/3.csv", THREE)
     project.declare(a=users("a", encoding="cp1252"))
     project.land("a", command="reload")
-    assert landed_lines(project) == ["Inês", "ZoÃ«"]
+    assert project.landed_lines() == ["Inês", "ZoÃ«"]
     assert project.rows("select count(*) from raw.files") == [(2,)]
 
 
@@ -109,7 +105,7 @@ def test_a_file_that_cannot_be_reloaded_keeps_its_lines(project, now, words):
         path.unlink()
     project.land("a", command="reload", name="1.csv")
     [(error,)] = project.rows("select error from raw.decisions")
-    assert (words in error, landed_lines(project)) == (True, ["1"])
+    assert (words in error, project.landed_lines()) == (True, ["1"])
 
 
 def test_reloading_a_feed_does_not_put_todays_file_in_the_place_of_yesterdays(project):
@@ -117,7 +113,7 @@ def test_reloading_a_feed_does_not_put_todays_file_in_the_place_of_yesterdays(pr
     send(project, "all.csv", ONE)
     project.put("a/all.csv", TWO)
     project.land("a", command="reload")
-    assert landed_lines(project) == ["1"]
+    assert project.landed_lines() == ["1"]
     project.land("a", command="reload", name="all.csv")
     assert project.rows("select file_id, place_id from raw.files") == [(1, None), (2, 1)]
 
@@ -150,7 +146,7 @@ def test_reload_by_name_puts_a_held_change_in_place_once(project, request_, name
         project.land("a", command="reload", **request_)
     project.land()
     assert project.rows("select list(coalesce(place_id, file_id) order by file_id) from raw.files") == [(places,)]
-    assert (retracted(project), len(landed_lines(project))) == (dismissed, len(places))
+    assert (retracted(project), len(project.landed_lines())) == (dismissed, len(places))
 
 
 def test_dismissing_a_held_version_does_not_bring_back_the_empty_one_before_it(project):

@@ -1,12 +1,11 @@
 """Landing in a lake, and the commands around it, without Spark itself."""
 
 import json
-from contextlib import chdir, suppress
+from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from click.testing import CliRunner
 from pyarrow import fs
 
 from firstparty.cli import main
@@ -18,13 +17,9 @@ from firstparty.lake.lake import Lake
 from firstparty.lake.locking import locked
 from firstparty.lake.reading import open_lake
 from firstparty.request import Request
-from projects import Project, users
+from projects import Killed, Project, users
 
 LINES = "select source_file, line from raw.lines join raw.parts using (part_id) join raw.files using (file_id)"
-
-
-class Killed(BaseException):
-    pass
 
 
 @pytest.fixture
@@ -46,10 +41,7 @@ def lake(request, project, servers, monkeypatch, tmp_path):
 
 
 def call(project, *arguments, status=0):
-    with chdir(project.folder):
-        done = CliRunner().invoke(main, arguments, catch_exceptions=False)
-    assert done.exit_code == status, done.output
-    return " ".join(done.output.split())
+    return " ".join(project.call(*arguments, status=status).output.split())
 
 
 def rows(project, sql):

@@ -1,9 +1,10 @@
 """Which files land, over several runs."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 import pytest
 
+from firstparty.clock import utc_now
 from firstparty.formats import reading
 from firstparty.landing.intake import Intake
 from firstparty.name_order import name_order
@@ -14,15 +15,11 @@ ONE, TWO = "id\n1\n", "id\n2\n"
 
 
 def ago(**time):
-    return datetime.now(UTC).replace(tzinfo=None) - timedelta(**time)
+    return utc_now() - timedelta(**time)
 
 
 def ledger(project):
     return project.rows("select source_file, coalesce(reason, status) from raw.files")
-
-
-def landed_lines(project):
-    return [line for (line,) in project.rows("select line from raw.lines")]
 
 
 def test_only_matching_finished_files_in_the_folder_itself_are_taken(project):
@@ -44,7 +41,7 @@ def test_a_file_lands_once_even_if_it_is_touched_or_its_source_moves(project):
     project.put("moved/1.csv", ONE)
     assert project.land() == []
     assert project.rows("select uri, modified_at from raw.files") == [("drop/moved/1.csv", datetime(2026, 1, 1))]
-    assert landed_lines(project) == ["1"]
+    assert project.landed_lines() == ["1"]
 
 
 def test_the_parts_of_a_snapshot_wait_while_a_run_that_was_killed_between_them_is_not_finished(project, monkeypatch):
@@ -74,7 +71,7 @@ def test_sources_may_share_a_name_but_not_a_file(project):
     project.land()
     project.land()
     assert ledger(project) == [("1.csv", "landed"), ("1.csv", "landed"), ("1.csv", "same_file")]
-    assert landed_lines(project) == ["1", "2"]
+    assert project.landed_lines() == ["1", "2"]
 
 
 def test_moved_sources_that_share_a_name_are_told_apart_by_content(project):
@@ -95,7 +92,7 @@ def test_a_changed_file_is_skipped_until_the_feed_imports_changes(project):
     assert ledger(project) == [("1.csv", "file_changed"), ("1.csv", "landed")]
     project.declare(a=users("a", changed_files="import"))
     project.land()
-    assert landed_lines(project) == ["1", "2"]
+    assert project.landed_lines() == ["1", "2"]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +135,7 @@ def test_a_plain_file_waits_while_its_text_ends_in_nul(project, encoding):
         assert project.rows("select status, reason from raw.files") == [("waiting", "unfinished")]
     project.put("a/1.csv", ONE.encode(encoding))
     project.land()
-    assert landed_lines(project) == ["1"]
+    assert project.landed_lines() == ["1"]
 
 
 def test_a_nul_byte_at_the_end_of_what_is_packed_or_misread_is_no_reason_to_wait(project):
@@ -164,7 +161,7 @@ def test_a_single_file_is_a_new_delivery_whenever_it_differs_from_the_last(proje
     for content in [ONE, ONE, TWO, ONE]:
         project.put("all.csv", content)
         project.land()
-    assert landed_lines(project) == ["1", "1", "2"]
+    assert project.landed_lines() == ["1", "1", "2"]
 
 
 def test_a_failed_file_lands_nothing_and_its_mended_version_takes_its_place(project):
@@ -172,7 +169,7 @@ def test_a_failed_file_lands_nothing_and_its_mended_version_takes_its_place(proj
     project.put("a/1.zip", pack_zip(**{"good.csv": ONE, "later.csv": "id\nZoë\n".encode("cp1252")}))
     project.put("a/2.csv.gz", pack_gzip(TWO.encode()))
     assert "Member 'later.csv'" in project.land()[0]
-    assert (ledger(project), landed_lines(project)) == ([("1.zip", "wrong_encoding"), ("2.csv.gz", "landed")], ["2"])
+    assert (ledger(project), project.landed_lines()) == ([("1.zip", "wrong_encoding"), ("2.csv.gz", "landed")], ["2"])
     project.put("a/1.zip", pack_zip(**{"good.csv": ONE}))
     project.land()
     assert project.rows("select count(*), count(distinct listed_at) from raw.files where status = 'landed'") == [(2, 1)]
@@ -190,9 +187,9 @@ def test_an_interrupted_file_leaves_neither_lines_nor_a_ledger_row(project, monk
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(reading, "batches_of_records", break_off)
         project.land()
-    assert (ledger(project), landed_lines(project)) == ([], [])
+    assert (ledger(project), project.landed_lines()) == ([], [])
     project.land()
-    assert landed_lines(project) == ["1"]
+    assert project.landed_lines() == ["1"]
 
 
 def test_a_failed_file_that_is_taken_away_stops_failing_except_in_a_snapshot(project):
@@ -259,7 +256,7 @@ def test_max_files_takes_the_earliest_and_a_failure_does_not_block_the_rest(proj
     project.land()
     assert ledger(project) == [("a.csv", "file_limit"), ("b.csv", "landed"), ("bad.gz", "corrupt")]
     project.land()
-    assert landed_lines(project) == ["1", "2"]
+    assert project.landed_lines() == ["1", "2"]
 
 
 def test_a_source_has_its_own_pattern_and_compression(project):
@@ -267,7 +264,7 @@ def test_a_source_has_its_own_pattern_and_compression(project):
     project.put("a/1.dat", pack_gzip(ONE.encode()))
     project.put("a/2.csv", TWO)
     project.land()
-    assert landed_lines(project) == ["1"]
+    assert project.landed_lines() == ["1"]
 
 
 def test_only_enabled_and_chosen_feeds_land(project):

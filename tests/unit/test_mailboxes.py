@@ -18,15 +18,11 @@ from firstparty.sources.ftp import FtpFolder
 from firstparty.sources.kept import Keeping
 from firstparty.sources.mailbox import Mailbox, opened_to_fetch
 from firstparty.watching.news import Lookout, Memory
-from projects import link, users
+from projects import Killed, link, users
 
 ONE, TWO, BAD = b"id\n1\n", b"id\n1\n2\n", b"id\n\xff\n"
 LANDED = ["a: 1.csv landed, 1 line"]
 on_ftp = pytest.mark.parametrize("box", ["ftp_mailbox"], indirect=True)
-
-
-class Killed(BaseException):
-    pass
 
 
 class Box:

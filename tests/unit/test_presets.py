@@ -4,16 +4,14 @@ from contextlib import chdir
 from unittest.mock import patch
 
 import pytest
-from click.testing import CliRunner
 
-from firstparty.cli import main
 from firstparty.config.processors import read_processors
 from firstparty.config.project import load_project
 from firstparty.file_modes import replace_file
 from firstparty.landing.finding import takes_name
 from firstparty.presets.preset import presets
 from previews import previewed
-from projects import CHECKOUT, Project, rule, users
+from projects import CHECKOUT, Project, call, rule, users
 from suggestions import people, run_suggest
 
 SAMPLES = sorted(CHECKOUT.glob("examples/retailer/drop/*/*"))
@@ -21,9 +19,7 @@ SAMPLES = sorted(CHECKOUT.glob("examples/retailer/drop/*/*"))
 
 def add(project, *arguments, status=0, within="."):
     with chdir(project.folder / within):
-        done = CliRunner().invoke(main, ["add", *arguments], catch_exceptions=False)
-    assert done.exit_code == status, done.output
-    return done.output
+        return call("add", *arguments, status=status).output
 
 
 def contents(project):

@@ -3,7 +3,6 @@
 import os
 import random
 import time
-import uuid
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlencode
@@ -21,11 +20,6 @@ from firstparty.sources.source import opened
 from firstparty.watching.news import Lookout, Memory
 from projects import users
 from servers.base import Wire
-
-
-@pytest.fixture
-def folder():
-    return uuid.uuid4().hex
 
 
 @pytest.fixture

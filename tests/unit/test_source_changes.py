@@ -4,14 +4,12 @@ from datetime import UTC, datetime
 
 import duckdb
 import pytest
-from click.testing import CliRunner
 
-from firstparty.cli import main
 from firstparty.config.feeds_file import read_feeds
 from firstparty.landing.known import KnownFiles
 from firstparty.source_changes.renaming import rename_done
 from firstparty.sources.local import LocalFolder
-from projects import link, users
+from projects import call, link, users
 
 ONE, TWO = "id\n1\n", "id\n2\n"
 
@@ -28,9 +26,7 @@ def upload(project, tmp_path, monkeypatch):
     def upload(feed, *names, status=0):
         for name in names:
             (tmp_path / name).write_text(ONE)
-        done = CliRunner().invoke(main, ["upload", feed, *(str(tmp_path / name) for name in names)])
-        assert done.exit_code == status, done.output
-        return done.output
+        return call("upload", feed, *(tmp_path / name for name in names), status=status).output
 
     return upload
 

@@ -3,7 +3,6 @@
 import itertools
 import random
 import socket
-import uuid
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 
@@ -31,11 +30,6 @@ def on(names):
 @pytest.fixture
 def server(servers, request):
     return servers(request.param)
-
-
-@pytest.fixture
-def folder():
-    return uuid.uuid4().hex
 
 
 @pytest.fixture

@@ -11,13 +11,9 @@ from firstparty.errors import CallError, ConfigError, OutdatedError
 from firstparty.release import RECORD, RELEASE, refuse_outdated
 from firstparty.upgrading import applying, shipped
 from firstparty.upgrading.merging import merge_seed, merge_text
-from projects import CHECKOUT, Project
+from projects import CHECKOUT, Killed, Project
 
 CASTS, OLD_CASTS = "models/rules/casts.sql", "models/intermediate/fields/int_cast_values.sql"
-
-
-class Killed(BaseException):
-    pass
 
 
 def unpacked(folder):
