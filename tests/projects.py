@@ -18,6 +18,7 @@ import yaml
 from click.testing import CliRunner
 
 from firstparty.cli import main
+from firstparty.clock import utc_now
 from firstparty.config.project import load_project
 from firstparty.landing import raw
 from firstparty.landing.run import land
@@ -89,8 +90,15 @@ class Project:
         """Writes each feed's processor, as the model FEED_processed."""
         for feed, sql in models.items():
             (self.folder / f"models/processors/{feed}_processed.sql").write_text(sql)
+        self._set_vars(processors={feed: f"{feed}_processed" for feed in models})
+
+    def stop_the_clock(self, at=None):
+        """For comparing builds: results such as `days_since_last_order` count from the latest run, on whatever day."""
+        self._set_vars(as_of=str(at or utc_now()))
+
+    def _set_vars(self, **variables):
         settings = yaml.safe_load((self.folder / "dbt_project.yml").read_text())
-        settings["vars"]["processors"] = {feed: f"{feed}_processed" for feed in models}
+        settings["vars"] = settings.get("vars", {}) | variables
         (self.folder / "dbt_project.yml").write_text(yaml.safe_dump(settings, sort_keys=False))
 
     def put(self, name, content, modified=None):

@@ -101,6 +101,7 @@ def after(tmp_path_factory, bucket):
         points=users("points", dated_folders=True, strategy="sum", other_fields="drop"),
     )
     project.seed("field_rules", {"feed": "points", "action": "keep", "source_field": "points"})
+    project.stop_the_clock()
 
     def copy_while_written(source, target):
         copy_file(source, target)

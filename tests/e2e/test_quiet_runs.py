@@ -243,6 +243,7 @@ def test_dbt_retry_finishes_a_build_that_left_nodes_out(project):
 def test_the_shop_comes_out_the_same_if_its_files_come_after_the_first_run(tmp_path):
     """At first every table is empty, and so might be taken for settled."""
     shop = Project(tmp_path / "shop", sample=True)
+    shop.stop_the_clock()
     feeds = load_project(shop.folder).feeds.values()
     sources = [shop.folder / source.uri for feed in feeds for source in feed.sources]
     files = {path: path.with_name(f".{path.name}") for top in sources for path in top.rglob("*") if path.is_file()}

@@ -4,7 +4,6 @@ import tarfile
 from types import SimpleNamespace
 
 import pytest
-import yaml
 
 from firstparty.release import is_outdated
 from firstparty.warehouse import raw_format
@@ -36,15 +35,6 @@ def unpacked(path, folder):
     return Project(folder, is_there=True)
 
 
-def stop_the_clock(project):
-    """Results such as `days_since_last_order` count from the latest run, which the sample had on another day."""
-    [(latest,)] = project.rows("select max(started_at) from import_runs")
-    path = project.folder / "dbt_project.yml"
-    settings = yaml.safe_load(path.read_text())
-    settings["vars"] = settings.get("vars", {}) | {"as_of": str(latest)}
-    path.write_text(yaml.safe_dump(settings))
-
-
 @pytest.fixture(scope="module", params=ARCHIVES, ids=lambda path: path.name)
 def release(request, tmp_path_factory):
     project, release = unpacked(request.param, tmp_path_factory.mktemp("released")), SimpleNamespace()
@@ -57,7 +47,8 @@ def release(request, tmp_path_factory):
     release.refusals = [project.command(*command, status=2) for command in commands]
     release.upgrade = project.firstparty("upgrade").stdout
     release.upgraded = project.rows("from raw.format"), read(project, columns)
-    stop_the_clock(project)
+    [(last_run_at,)] = project.rows("select max(started_at) from import_runs")
+    project.stop_the_clock(last_run_at)
     project.firstparty("run", status=1)  # It has a broken file.
     release.after, release.project = read(project, columns), project
     return release

@@ -48,6 +48,7 @@ class Everything(Project):
             (folder / name).write_text(text)
         newsletter = (folder / "models/processors/newsletter_cleaned.sql").read_text()
         self.processors(**linked_shop.PROCESSORS, **history.processors, newsletter=newsletter)
+        self.stop_the_clock()
 
         self._put_all(linked_shop.FILES | {"late/2026-03-05/a.csv": "id,day\nlate,5\n"})
         self.put("gone/a.csv", "id\ngone\n", "2026-03-01")
