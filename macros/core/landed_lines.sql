@@ -22,15 +22,9 @@
     select unshared.* exclude (text_id), records.* exclude (record_id, part_id, line_number, text_id)
     from unshared inner join {{ records }} as records using (text_id);
 
-    {{ delete_shared_lines('select record_id from unshared') }}
-    drop table unshared;
-{%- endmacro %}
-
-
-{% macro delete_shared_lines(record_ids) -%}
-    delete from raw.shared_lines where {{ line_order('part_id', 'line_number') }} in ({{ record_ids }});
+    delete from raw.shared_lines where {{ line_order('part_id', 'line_number') }} in (select record_id from unshared);
     delete from raw.texts as texts
     where not exists (select 1 from raw.shared_lines as lines where lines.text_id = texts.text_id);
-    delete from intermediate.int_stored_records as records
-    where text_id is not null and not exists (select 1 from raw.texts as texts where texts.text_id = records.text_id);
+    {{ forget_deleted_texts(records) }}
+    drop table unshared;
 {%- endmacro %}

@@ -4,24 +4,6 @@
 {%- endmacro %}
 
 
-{# Whether a record fills one of the own fields of an order line, under this prefix. #}
-{% macro has_line_values(fields, prefix='') -%}
-    {%- set names = ['product_id', 'quantity', 'unit_price', 'line_total'] | join("', '" ~ prefix) -%}
-    {%- set is_line_value = "entry.value is not null and entry.field in ('" ~ prefix ~ names ~ "')" -%}
-    array_contains({{ each('entry in ' ~ fields, is_line_value) }}, true)
-{%- endmacro %}
-
-
-{# Whether a record holds all lines of its order, from a link or a JSON array called `lines`, which may be empty. #}
-{% macro has_nested_lines(fields) -%}
-    case
-        when array_contains({{ each('place in ' ~ line_places_of(fields), 'place > 0') }}, true) then true
-        when {{ has_field(fields, "'lines'") }} then not {{ has_line_values(fields) }}
-        else false
-    end
-{%- endmacro %}
-
-
 {#
     The way to a value in a JSON object, as names (escaped, without quotes) and positions in turn:
     `lines.product.name` at the places [2, 1] is [lines, 0000000002, product, 0000000001, name].

@@ -90,9 +90,14 @@
     {% endif %}
     {% if records %}
         delete from {{ records }} where text_id is not null and not {{ is_read_under(fingerprints) }};
-        delete from {{ records }} as records
-        where text_id is not null and not exists (select 1 from raw.texts as texts where texts.text_id = records.text_id);
+        {{ forget_deleted_texts(records) }}
     {% endif %}
+{%- endmacro %}
+
+
+{% macro forget_deleted_texts(records) -%}
+    delete from {{ records }} as records
+    where text_id is not null and not exists (select 1 from raw.texts as texts where texts.text_id = records.text_id);
 {%- endmacro %}
 
 

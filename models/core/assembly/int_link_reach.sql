@@ -1,9 +1,7 @@
 -- One row per pending main file, link, and line or row from which it follows that link, with the number of rows that
 -- this would give. Keys are grouped before each join, so that counting costs no more than the files have rows.
 
-{% set depths = rows_of(
-    ref('stg_feed_links'), "select max(length(link) - length(replace(link, '.', ''))) from " ~ ref('stg_feed_links')
-) -%}
+{% set depths = rows_of(ref('stg_feed_links'), 'select max(' ~ dots_in('link') ~ ') from ' ~ ref('stg_feed_links')) -%}
 {% set levels = range(1, 2 + ((depths[0][0] or 0) | int if depths else 0)) -%}
 
 with copies as (

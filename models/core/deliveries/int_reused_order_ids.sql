@@ -6,9 +6,7 @@ with order_rows as (
 ),
 
 contested as (
-    select feed, order_id from order_rows
-    group by feed, order_id
-    having min(user_key) <> max(user_key) and min(ordered_at) <> max(ordered_at)
+    {{ contested_orders('order_rows') }}
 ),
 
 -- A version's last row speaks for it.

@@ -21,9 +21,7 @@ with order_rows as {{ materialized() }} (
 
 -- The hold `order_id_reused` compares all versions of these.
 contested as (
-    select feed, order_id from {{ ref('int_landed_order_rows') }}
-    group by feed, order_id
-    having min(user_key) <> max(user_key) and min(ordered_at) <> max(ordered_at)
+    {{ contested_orders(ref('int_landed_order_rows')) }}
 ),
 
 versions as (
