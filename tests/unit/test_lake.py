@@ -12,7 +12,7 @@ from firstparty.cli import main
 from firstparty.cli.targets import ON_SPARK
 from firstparty.config.project import load_project
 from firstparty.errors import WarehouseError
-from firstparty.lake import commits, landing, work
+from firstparty.lake import landing, work
 from firstparty.lake.lake import Lake
 from firstparty.lake.locking import locked
 from firstparty.lake.reading import open_lake
@@ -147,7 +147,7 @@ def test_carry_over(project, lake):
     project.land()
     project.land("crm", command="retract", name="a.csv")
     assert "Carried 1 file and 1 line" in call(project, "carry-over")
-    for (table,) in project.rows(commits.TABLES):
+    for (table,) in project.rows("select table_name from duckdb_tables() where schema_name = 'raw'"):
         assert call(project, "query", "--json", f"from raw.{table}") == call(
             project, "query", "--json", "--target", "spark", f"from raw.{table}"
         )
