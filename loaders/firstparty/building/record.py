@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.building.graph import LANDING, digest
 from firstparty.building.plan import WorkKey
 from firstparty.warehouse import raw_format
-from firstparty.warehouse.opening import fetch, has_table
+from firstparty.warehouse.sql import fetch, has_table
 
 AUDIENCES = "audiences"
 # All that a run can change in `raw` and that a result depends on, but for the time.
@@ -29,7 +29,7 @@ LANDED = """
 class Built:
     unique_id: str
     name: str
-    state: str  # a model or a seed is `current` or `behind`; a test is listed while it has `failed`
+    state: str  # a model or a seed is `current`, `behind` or `retired`; a test is listed while it has `failed`
     stamp: str | None = None
     relation: str | None = None
     sql: str | None = None  # of a table that may have to be filled again

@@ -70,8 +70,7 @@ def unpack(
         [(_, packed)] = spool.files
     if inner_name.suffix.lower() in PGP_ENDINGS:
         inner_name = PurePosixPath(inner_name.stem)
-    if compression == "auto":
-        compression = BY_ENDING.get(inner_name.suffix.lower(), "none")
+    compression = compression_for(inner_name.name, compression)
     parts = [Part(None, packed)]
     if compression != "none":
         spool.start_layer(DEFLATE_RATIO if compression in ("gzip", "zip", "lzo") else STRONG_RATIO)
@@ -97,18 +96,14 @@ def _is_encrypted(packed: Path, ending: str, key: pgp.PgpKey) -> bool:
 
 def _unpack_layer(packed: Path, compression: str, spool: Spool, members: str | None) -> list[Part]:
     try:
-        if not (size := packed.stat().st_size):
+        if not packed.stat().st_size:
             raise ValueError("it has no bytes")
         if compression == "zip" and archives.is_workbook(packed):
             return [Part(None, packed)]
         if compression in ARCHIVES:
             ARCHIVES[compression](packed, spool, members)
         else:
-            spool.create()
-            with packed.open("rb") as file:
-                for block in streams.read_blocks(file, compression):
-                    spool.share_read = file.tell() / size
-                    spool.write(block)
+            unpack_stream(packed, compression, spool)
     except FileError:
         raise
     except Exception as error:  # the decoders have no error type in common
@@ -117,6 +112,15 @@ def _unpack_layer(packed: Path, compression: str, spool: Spool, members: str | N
         advice = _advice(compression, compression_of(head_of(packed)))
         raise FileError("corrupt", f"It cannot be unpacked as {compression} ({_cause(error)}). {advice}") from None
     return sorted((Part(*file) for file in spool.files), key=lambda part: name_order(part.member or ""))
+
+
+def unpack_stream(packed: Path, compression: str, spool: Spool) -> None:
+    spool.create()
+    size = packed.stat().st_size
+    with packed.open("rb") as file:
+        for block in streams.read_blocks(file, compression):
+            spool.share_read = file.tell() / size
+            spool.write(block)
 
 
 def _advice(compression: str, shown: str | None) -> str:
@@ -130,6 +134,11 @@ def _advice(compression: str, shown: str | None) -> str:
 def head_of(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(HEAD_BYTES)
+
+
+def compression_for(name: str, setting: str = "auto") -> str:
+    """The setting, or under `auto` the packing that a file's name shows."""
+    return BY_ENDING.get(PurePosixPath(name).suffix.lower(), "none") if setting == "auto" else setting
 
 
 def compression_of(head: bytes) -> str | None:

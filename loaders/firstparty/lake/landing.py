@@ -5,11 +5,9 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
 from pathlib import Path
 from uuid import uuid4
 
-import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from firstparty.config.project import Project
@@ -19,7 +17,7 @@ from firstparty.landing import raw
 from firstparty.landing.run import land
 from firstparty.request import Request
 from firstparty.sources.kept import Keeping
-from firstparty.warehouse.opening import has_table
+from firstparty.warehouse.sql import has_table, interruptible, transaction
 
 SECONDS_BETWEEN_COMMITS = 60
 
@@ -41,11 +39,11 @@ class LakeRun:
         keeping = Keeping.beside(project.folder / "lake.duckdb")  # a name that the project's .gitignore covers
         run = land(self.connection, project, request, self.invocation_id, say_and_commit, keeping, self.commit)
         self.commit()
-        work.hand_over(self.lake, "landing", pa.Table.from_pylist([asdict(run) | {"command": request.command}]))
+        work.hand_over(self.lake, "landing", raw.as_landing(run, request.command))
 
     def commit(self) -> None:
         """A cursor of its own sees only the files that are whole."""
-        with self.connection.cursor() as cursor, raw.transaction(cursor):
+        with self.connection.cursor() as cursor, transaction(cursor):
             self.is_sound = False
             commits.commit(self.lake, cursor)
             cursor.execute("delete from raw.own_lines; delete from raw.shared_lines")
@@ -64,15 +62,11 @@ def lake_run(lake: Lake, project_folder: Path) -> Iterator[LakeRun]:
         with reading.connect(lake, str(scratch / "landing.duckdb")) as connection:
             run = LakeRun(lake, connection, scratch)
             try:
-                yield run
+                with interruptible():
+                    yield run
             except KeyboardInterrupt:
                 run.status = "cancelled"
                 raise
-            except RuntimeError as error:
-                if str(error) != "Query interrupted":  # DuckDB's word for a KeyboardInterrupt
-                    raise
-                run.status = "cancelled"
-                raise KeyboardInterrupt from None
             finally:
                 if run.is_sound and has_table(connection, "raw", "runs"):
                     raw.end_run(connection, run.invocation_id, run.status)

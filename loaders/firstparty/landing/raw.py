@@ -1,7 +1,5 @@
 """Small reads and writes of `raw`, and its tables about runs and feeds."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
@@ -13,25 +11,13 @@ from duckdb import DuckDBPyConnection
 from firstparty.clock import utc_now
 from firstparty.config.project import Project, code_fingerprint
 from firstparty.warehouse import raw_format
-from firstparty.warehouse.opening import fetch, has_table
+from firstparty.warehouse.sql import fetch, has_table, transaction
 
 
 @dataclass(frozen=True)
 class Run:
     run_id: int
     started_at: datetime
-    code_fingerprint: str
-
-
-@contextmanager
-def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
-    connection.begin()
-    try:
-        yield
-    except BaseException:
-        connection.rollback()
-        raise
-    connection.commit()
 
 
 def insert(connection: DuckDBPyConnection, table: str, **row: Any) -> None:
@@ -88,14 +74,11 @@ def start_run(connection: DuckDBPyConnection, project: Project, invocation_id: s
     """Records a new run, and the feeds as they are declared now."""
     with transaction(connection):
         raw_format.migrate(connection)
-        run = Run(
-            next_number(connection, "runs", "run_id"),
-            utc_now(),
-            code_fingerprint(project.folder),
-        )
+        run = Run(next_number(connection, "runs", "run_id"), utc_now())
+        code = code_fingerprint(project.folder)
         # One process at a time can write to the warehouse, so any other open run has died.
         connection.execute("update raw.runs set status = 'failed' where status = 'running'")
-        insert(connection, "runs", **asdict(run), invocation_id=invocation_id, status="running")
+        insert(connection, "runs", **asdict(run), code_fingerprint=code, invocation_id=invocation_id, status="running")
         first_declared = dict(connection.execute("select feed, first_declared_at from raw.feeds").fetchall())
         connection.execute("update raw.feeds set feed_position = null")
         connection.execute("delete from raw.feeds where list_contains(?::varchar[], feed)", [[*project.feeds]])

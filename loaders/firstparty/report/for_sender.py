@@ -7,7 +7,7 @@ from firstparty.landing.decisions import named_versions
 from firstparty.report.hints import PROBLEM
 from firstparty.request import Request
 from firstparty.terminal import counted
-from firstparty.warehouse.opening import count_rows, fetch
+from firstparty.warehouse.sql import count_rows, fetch
 
 # A problem is a link's if it is in a row of that link's file, or in a field such as lines.quantity. A file that
 # serves many main files, such as a catalogue, may be someone else's.

@@ -5,7 +5,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from firstparty.report.rejects import read_rejects
-from firstparty.warehouse.opening import fetch
+from firstparty.warehouse.sql import fetch
 
 MAX_ROWS = 10_000
 MAX_CONFLICTS = 1_000

@@ -5,7 +5,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from firstparty.report.hints import PROBLEM
-from firstparty.warehouse.opening import count_rows, fetch
+from firstparty.warehouse.sql import count_rows, fetch
 
 MAX_GROUPS_PER_REASON = 12  # or one for each feed, if that is more
 MAX_LINES = 10_000

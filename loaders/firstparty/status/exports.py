@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.config.exports import read_exports
 from firstparty.errors import ConfigError
 from firstparty.status.reading import of_no_feed
-from firstparty.warehouse.opening import fetch, has_table
+from firstparty.warehouse.sql import fetch, has_table
 
 LATEST = """
     select *, max(exported_at) filter (where status = 'sent') over (partition by lower(export)) as last_sent_at

@@ -5,7 +5,7 @@ from importlib.resources import files
 from duckdb import DuckDBPyConnection
 
 from firstparty.errors import ConfigError
-from firstparty.warehouse.opening import has_table
+from firstparty.warehouse.sql import has_table
 
 LATEST = 6
 
@@ -15,6 +15,12 @@ def version(connection: DuckDBPyConnection) -> int:
     if not has_table(connection, "raw", "format"):
         return 0
     return int(connection.execute("select max(version) from raw.format").fetchall()[0][0])
+
+
+def tables(connection: DuckDBPyConnection) -> list[str]:
+    """Without the views."""
+    query = "select table_name from duckdb_tables() where database_name = current_database() and schema_name = 'raw'"
+    return [name for (name,) in connection.execute(query).fetchall()]
 
 
 def refuse_newer(connection: DuckDBPyConnection) -> None:

@@ -13,7 +13,8 @@ from filelock import FileLock
 
 from firstparty.errors import WarehouseError
 from firstparty.warehouse import raw_format
-from firstparty.warehouse.opening import connect_to_read, has_table
+from firstparty.warehouse.opening import connect_to_read
+from firstparty.warehouse.sql import has_table
 
 # What a killed writer may leave beside the warehouse. The last two are of one that was in a checkpoint, or after it.
 LOGS = (".wal", ".wal.checkpoint", ".wal.recovery")
@@ -39,7 +40,7 @@ def scratch_folder(warehouse: Path) -> Iterator[Path]:
 
 
 def remove_abandoned(warehouse: Path) -> None:
-    """Removes the folders of dry runs that were killed."""
+    """Removes the scratch folders of commands that were killed."""
     with suppress(OSError):
         for folder in [path for path in warehouse.parent.iterdir() if path.name.startswith(_prefix(warehouse))]:
             with suppress(OSError):  # such as the time-out on a folder that is in use
