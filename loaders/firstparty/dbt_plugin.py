@@ -29,7 +29,7 @@ from firstparty.landing import raw
 from firstparty.landing.run import STOPPED, land
 from firstparty.request import Request
 from firstparty.sources.kept import Keeping
-from firstparty.summary.comparing import keep_earlier_rows
+from firstparty.summary.comparing import keep_earlier_results
 from firstparty.terminal import printable
 from firstparty.warehouse import dev_copy, opening, raw_format, scratch
 
@@ -78,8 +78,7 @@ class Plugin(BasePlugin):
                 raw_format.refuse_newer(conn)
                 _project(conn).feeds_for(_request())
                 if self.dry_run_of:
-                    scratch.keep_earlier_results(conn)
-                    keep_earlier_rows(conn)
+                    keep_earlier_results(conn)
             if self.ahead:
                 self.held.enter_context(self.ahead).hand_over(get_invocation_id())
         is_dry = bool(self.dry_run_of)

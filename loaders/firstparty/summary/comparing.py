@@ -11,6 +11,16 @@ from duckdb import DuckDBPyConnection
 from firstparty.building import record
 from firstparty.warehouse.sql import column_types, count_rows, fetch, has_table, literal, quoted, quoted_relation
 
+# What models/core/dry_run/ compares with, and the columns to stand in where a table has not been built.
+EARLIER_RESULTS = {
+    "profiles": ("*", "profile_id varchar"),
+    "profile_identifiers": ("*", "profile_id varchar, id_type varchar, id_value varchar"),
+    "profile_attributes": ("*", "profile_id varchar, attribute varchar, value varchar"),
+    "rejected_lines": (
+        "* exclude (line)",
+        "file_id bigint, source_file varchar, archive_member varchar, line_number bigint",
+    ),
+}
 # A row that goes and one that comes are one changed row if they agree in these columns.
 KEYS = {
     "orders": ["feed", "order_id"],
@@ -44,7 +54,13 @@ AN_ID = """
 """
 
 
-def keep_earlier_rows(connection: DuckDBPyConnection) -> None:
+def keep_earlier_results(connection: DuckDBPyConnection) -> None:
+    connection.execute("create schema earlier")
+    for table, (selection, columns) in EARLIER_RESULTS.items():
+        try:
+            connection.execute(f"create table earlier.{table} as select {selection} from main.{table}")
+        except (duckdb.CatalogException, duckdb.BinderException):
+            connection.execute(f"create table earlier.{table} ({columns})")
     for name, relation in _compared(connection).items():
         with suppress(duckdb.Error):  # It has not been built.
             connection.execute(f"create table earlier.{quoted(name)} as from {relation}")

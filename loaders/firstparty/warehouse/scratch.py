@@ -18,16 +18,6 @@ from firstparty.warehouse.sql import has_table
 
 # What a killed writer may leave beside the warehouse. The last two are of one that was in a checkpoint, or after it.
 LOGS = (".wal", ".wal.checkpoint", ".wal.recovery")
-# What models/core/dry_run/ compares with, and the columns to stand in where a table has not been built.
-EARLIER_RESULTS = {
-    "profiles": ("*", "profile_id varchar"),
-    "profile_identifiers": ("*", "profile_id varchar, id_type varchar, id_value varchar"),
-    "profile_attributes": ("*", "profile_id varchar, attribute varchar, value varchar"),
-    "rejected_lines": (
-        "* exclude (line)",
-        "file_id bigint, source_file varchar, archive_member varchar, line_number bigint",
-    ),
-}
 
 
 @contextmanager
@@ -100,15 +90,6 @@ def erased_ids(original: DuckDBPyConnection) -> pa.Table | None:
     if has_table(original, "intermediate", "int_recorded_ids"):
         entries = entries.filter("file_id is null or key_hash in (select key_hash from intermediate.int_erased_ids)")
     return entries.to_arrow_table()
-
-
-def keep_earlier_results(connection: DuckDBPyConnection) -> None:
-    connection.execute("create schema earlier")
-    for table, (selection, columns) in EARLIER_RESULTS.items():
-        try:
-            connection.execute(f"create table earlier.{table} as select {selection} from main.{table}")
-        except (duckdb.CatalogException, duckdb.BinderException):
-            connection.execute(f"create table earlier.{table} ({columns})")
 
 
 @contextmanager
