@@ -1,6 +1,7 @@
 """Exports among builds: a dry run, a failed consent file, real kills, an erasure and `watch`."""
 
 import json
+import re
 import subprocess
 import time
 from types import SimpleNamespace
@@ -100,7 +101,7 @@ def test_a_dry_run_shows_orders_consents_audiences_and_exports_and_writes_no_fil
     }
     [mail] = [one for one in story.dry["exports"] if one["export"] == "mail"]
     assert (mail["rows_added"], mail["rows_removed"], story.dry_files) == (1, 1, {})
-    assert "changed Bo, ads: is_granted true -&gt; false" in story.report
+    assert "changed Bo, ads is_granted true → false" in re.sub("<.*?>", "", story.report)
 
 
 def test_a_failed_consent_file_holds_the_exports_that_need_consent(story):
