@@ -1,6 +1,6 @@
 // Puts first the pages that say what the word means, and quotes them. dbt's own list quotes SQL instead, and takes the
 // names of columns, which come from customers' files, for HTML.
-angular.module("dbt").decorator("docsSearchDirective", ["$delegate", "project", ([directive], project) => {
+angular.module("dbt").decorator("docsSearchDirective", ["$delegate", ([directive]) => {
   const template = `
     <div class="app-scroll"><div class="app-frame app-pad results">
       <p ng-if="!found.length">Nothing has these words.</p>
@@ -47,14 +47,4 @@ angular.module("dbt").decorator("docsSearchDirective", ["$delegate", "project", 
   }
 
   return [{ ...directive, template, templateUrl: undefined, compile: () => link }];
-}]);
-
-// In any description, the `name` of a rule or a seed links to its page.
-angular.module("dbt").run(["marked", "project", (marked, project) => {
-  const { renderer } = marked.defaults, { codespan } = renderer;
-  renderer.codespan = (name) => {
-    const node = project.node(`model.firstparty.${name}`) ?? project.node(`seed.firstparty.${name}`);
-    const isLinked = node?.resource_type === "seed" || node?.fqn[1] === "rules";
-    return isLinked ? `<a href="#!/${node.resource_type}/${node.unique_id}">${name}</a>` : codespan(name);
-  };
 }]);

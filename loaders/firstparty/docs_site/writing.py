@@ -8,6 +8,7 @@ from pathlib import Path
 from firstparty.docs_site.contraction import without_machinery
 
 SITE = "target/site"  # apart from the rest of target/, which may quote customers' data
+SCRIPTS = ("graph.js", "search.js", "links.js")
 # On the home page. It gives way to links that would freeze dbt's own site.
 PLAIN_NOTE = re.compile(r"(?m)^> This is dbt's plain site.*(?:\n>.*)*")
 
@@ -21,7 +22,7 @@ def write_site(folder: Path) -> None:
     home, links = (manifest["docs"].get(f"doc.firstparty.{name}") for name in ("__overview__", "graph_links"))
     if home and links:
         home["block_contents"] = PLAIN_NOTE.sub(lambda _: links["block_contents"], home["block_contents"])
-    scripts = "".join(files(__package__).joinpath(name).read_text("utf-8") for name in ("graph.js", "search.js"))
+    scripts = "".join(files(__package__).joinpath(name).read_text("utf-8") for name in SCRIPTS)
     page, end, rest = (folder / "target/index.html").read_text("utf-8").rpartition("</body>")
 
     (site := folder / SITE).mkdir(exist_ok=True)
