@@ -4,12 +4,12 @@ import csv
 import io
 import json
 import shlex
-import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
 from browsing import PHONE, cells, opened, scrolls_sideways
+from packing import pack_zip
 from projects import Project, link, rule, users
 from typed_files import workbook
 
@@ -18,13 +18,6 @@ pytestmark = pytest.mark.slow
 NOT_A_NUMBER = " is not a plain number in range."
 ORDERS = "order_id,id,ordered_at,status,total\n"
 LENIENT = {"max_rejected_share": 1}
-
-
-def zipped(**members):
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for name, text in members.items():
-            archive.writestr(f"{name}.csv", text)
-    return content.getvalue()
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +63,8 @@ def project(tmp_path_factory):
         project.put(f"broken/{day:02}.csv", f"id,a,a\n{day},2,3\n")
     old = 'Kunden-Nr,EMail,ALTER\nA,a@x.org,30\nB,a@x.org,40\nC,,old\n,,5\n,nobody,5\nD,,\n=cmd(),,"a. See `b`"\nE,"\n'
     project.put("crm/old one.csv", old, "2026-01-01")
-    project.put("crm/both.zip", zipped(north="id,alter,years\nF,x,1\n", south="id,alter,years\nG,1,2\n"), "2026-01-02")
+    members = {"north.csv": "id,alter,years\nF,x,1\n", "south.csv": "id,alter,years\nG,1,2\n"}
+    project.put("crm/both.zip", pack_zip(**members), "2026-01-02")
     project.put("crm/clean.csv", "id,age\nH,1\nI,2\nJ,3\n", "2026-01-03")
     project.put("crm/flood.csv", "id,age\n" + "".join(f"N{at},\n" for at in range(12_000)), "2026-01-04")
     project.put("app/a.jsonl", '{"id": "A", "Score": "many"}\n{"id": "B"}\n', "2026-01-01")

@@ -1,11 +1,10 @@
 """The story of examples/retailer, and then a second export from each system."""
 
 import hashlib
-import io
-import zipfile
 
 import pytest
 
+from packing import pack_zip
 from projects import CHECKOUT, Project
 
 pytestmark = pytest.mark.slow
@@ -14,10 +13,7 @@ EXAMPLE = CHECKOUT / "examples/retailer"
 
 
 def zipped(**members):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for name, text in members.items():
-            archive.writestr(f"{name}.csv", text)
-    return packed.getvalue()
+    return pack_zip(**{f"{name}.csv": text for name, text in members.items()})
 
 
 def edited(name, *changes):
