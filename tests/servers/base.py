@@ -53,8 +53,8 @@ class Wire:
     def _accept(self):
         with suppress(OSError):
             while client := self.listener.accept()[0]:
-                self.connection_count += 1
                 self.sockets.append(client)
+                self.connection_count += 1
                 if (limit := next(self.faults, float("inf"))) is not None:
                     self.sockets.append(server := socket.create_connection(("127.0.0.1", self.target)))
                     for arguments in [(client, server, float("inf")), (server, client, limit)]:

@@ -179,3 +179,4 @@ def test_a_silent_source_holds_up_no_other_feed(project, monkeypatch):
         while not (runs and wire.connection_count):
             watching.step()
         assert (runs, [*watching.checks]) == ([{"a": "1.csv is new"}], ["silent"])
+    watching.checks["silent"].result(timeout=60)  # or its retries would go on during the next tests
