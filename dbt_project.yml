@@ -23,6 +23,8 @@ models:
       +docs: {node_color: "#b8860b"}
       +schema: rules
       +materialized: view
+      pruned_lines:
+        +enabled: &on_duckdb "{{ target.type == 'duckdb' }}"
     processors:
       +docs: {node_color: "#8250b5"}
       +schema: processors
@@ -46,7 +48,6 @@ models:
         +materialized: view
         +meta: {is_keyed: true}
       erasure:
-        +enabled: &on_duckdb "{{ target.type == 'duckdb' }}"
         +meta: {is_keyed: true}
       explanations:
         +schema: explanations
@@ -54,6 +55,7 @@ models:
         +materialized: view
       history:
         +materialized: view
+        +meta: {on_spark: if_read}
       pruning:
         +enabled: *on_duckdb
         +materialized: view

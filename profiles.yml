@@ -31,7 +31,7 @@ firstparty:
           config: {dev_copy_of: *warehouse}
 
     # For `firstparty run --target spark`. See docs/spark.md.
-    spark:
+    spark: &spark
       type: spark
       method: session
       host: none # dbt asks for one, and a session has no use for it
@@ -49,7 +49,6 @@ firstparty:
         spark.executor.defaultJavaOptions: -Xss256m
         spark.sql.catalogImplementation: in-memory
         spark.sql.warehouse.dir: "{{ env_var('FIRSTPARTY_LOCKED_LAKE', 'target') }}/work"
-        spark.sql.legacy.allowNonEmptyLocationInCTAS: "true"
         spark.sql.legacy.sizeOfNull: "false"
         spark.sql.session.timeZone: UTC
         spark.sql.timestampType: TIMESTAMP_NTZ
@@ -59,3 +58,9 @@ firstparty:
         spark.sql.unionOutputPartitioning: "false" # or a join of a union may fail with "Can't zip RDDs"
         spark.sql.cteRecursionLevelLimit: "-1"
         spark.sql.cteRecursionRowLimit: "-1"
+
+# For a dry run on Spark. As on DuckDB, a model or a test can tell it by the target's name.
+firstparty_on_spark:
+  target: dry_run
+  outputs:
+    dry_run: *spark

@@ -6,18 +6,13 @@
 
 {# What stands for the SQL, seeds and vars behind a work, such as `lines` or `folds`. #}
 {% macro work_key(work) -%}
-    {%- if can_change_rows() -%}
-        (select work_keys.key from {{ source('builds', 'work_keys') }} as work_keys where work_keys.work = '{{ work }}')
-    {%- else -%}
-        ''
-    {%- endif -%}
+    (select work_keys.key from {{ source('builds', 'work_keys') }} as work_keys where work_keys.work = '{{ work }}')
 {%- endmacro %}
 
 
 {# A stored model's table, if there is one. It may lie downstream, where ref() cannot reach it. #}
 {% macro stored_table(model_name) -%}
-    {%- set relation = can_change_rows() and adapter.get_relation(this.database, this.schema, model_name) -%}
-    {{ return(relation and relation.include(database=false)) }}
+    {{ return(lasting_table(this.schema, model_name)) }}
 {%- endmacro %}
 
 
@@ -59,7 +54,7 @@
 {# Ends a stored model, so that building it twice stores nothing twice. #}
 {% macro unless_stored(relation_name, key) -%}
     {%- if stored_table(this.identifier) -%}
-        where {{ relation_name }}.{{ key }} not in (select stored.{{ key }} from {{ this }} as stored)
+        where not exists (select 1 from {{ this }} as stored where stored.{{ key }} = {{ relation_name }}.{{ key }})
     {%- endif -%}
 {%- endmacro %}
 
@@ -68,44 +63,49 @@
 {% macro forget_replaced_records(fingerprints, assembled) -%}
     {% set records, summaries = stored_table('int_stored_records'), stored_table('int_part_summaries') %}
     {% if records and summaries %}
-        {% set changed %}
-            from {{ assembled }} as assembled inner join {{ records }} as stored using (record_id)
-            where stored.text_id is null and assembled.content_key <> stored.content_key
-        {% endset %}
-        delete from {{ summaries }} where part_id not in ({{ finished_parts(fingerprints) }});
-        delete from {{ records }} where text_id is null and part_id not in (
-            select part_id from {{ summaries }}
-            union all
-            select part_id from raw.links
-            where file_id in (select file_id from {{ summaries }})
-                and part_id in (select part_id from raw.parts where file_id is null)
-        );
         {#- A processor has since given these another content. #}
-        delete from {{ summaries }} where part_id in (select assembled.part_id {{ changed }});
-        delete from {{ records }} where record_id in (select record_id {{ changed }});
+        {% set changed %}
+            from {{ assembled }} as assembled inner join {{ records }} as earlier on assembled.record_id = earlier.record_id
+            where earlier.text_id is null and assembled.content_key <> earlier.content_key
+        {% endset %}
+        {% call delete_from(summaries) %}part_id not in ({{ finished_parts(fingerprints) }}){% endcall %}
+        {% call delete_from(records) %}
+            text_id is null and part_id not in (
+                select part_id from {{ summaries }}
+                union all
+                select part_id from raw.links
+                where file_id in (select file_id from {{ summaries }})
+                    and part_id in (select part_id from raw.parts where file_id is null)
+            )
+        {% endcall %}
+        {% if may_have_rows(assembled) == 'true' %}
+            {% call delete_from(summaries) %}part_id in (select assembled.part_id {{ changed }}){% endcall %}
+            {% call delete_from(records) %}record_id in (select assembled.record_id {{ changed }}){% endcall %}
+        {% endif %}
     {% elif records %}
-        delete from {{ records }} where text_id is null;
+        {% call delete_from(records) %}text_id is null{% endcall %}
     {% elif summaries %}
-        delete from {{ summaries }};
+        {% call delete_from(summaries) %}true{% endcall %}
     {% endif %}
     {% if records %}
-        delete from {{ records }} where text_id is not null and not {{ is_read_under(fingerprints) }};
-        {{ forget_deleted_texts(records) }}
+        {% call delete_from(records) %}text_id is not null and not {{ is_read_under(fingerprints) }}{% endcall %}
+        {% call delete_from(records) %}{{ is_of_a_deleted_text() }}{% endcall %}
     {% endif %}
 {%- endmacro %}
 
 
-{% macro forget_deleted_texts(records) -%}
-    delete from {{ records }} as records
-    where text_id is not null and not exists (select 1 from raw.texts as texts where texts.text_id = records.text_id);
+{% macro is_of_a_deleted_text() -%}
+    text_id is not null and not exists (select 1 from raw.texts as texts where texts.text_id = stored.text_id)
 {%- endmacro %}
 
 
 {# Runs before a model stores work by delivery. What is left counts under the work's present key. #}
 {% macro forget_other_deliveries(key, wanted) -%}
     {% if stored_table(this.identifier) %}
-        delete from {{ this }}
-        where work_key <> {{ work_key('deliveries') }} or {{ key }} not in (select {{ key }} from {{ wanted }});
+        {% call delete_from(this) %}
+            work_key <> {{ work_key('deliveries') }}
+            or not exists (select 1 from {{ wanted }} as wanted where wanted.{{ key }} = stored.{{ key }})
+        {% endcall %}
     {% endif %}
 {%- endmacro %}
 
@@ -113,16 +113,19 @@
 {# Runs in the transaction that writes int_profile_rows. #}
 {% macro forget_other_profiles(versions) -%}
     {% if stored_table(this.identifier) %}
-        delete from {{ this }} as stored
-        where not exists (select 1 from {{ versions }} as versions where versions.row_key = stored.firstparty_row_key);
+        {% call delete_from(this) %}
+            not exists (select 1 from {{ versions }} as versions where versions.row_key = stored.firstparty_row_key)
+        {% endcall %}
     {% endif %}
 {%- endmacro %}
 
 
 {# Runs in the transaction that writes int_profile_keys, from when on no result reads these rows. #}
 {% macro forget_unused_work(records, contents, folds) -%}
-    {% if can_change_rows() %}
-        delete from {{ contents }} where content_key not in (select content_key from {{ records }});
-        delete from {{ folds }} where fold_key not in (select fold_key from {{ this }} where fold_key is not null);
-    {% endif %}
+    {% call delete_from(contents) %}
+        not exists (select 1 from {{ records }} as records where records.content_key = stored.content_key)
+    {% endcall %}
+    {% call delete_from(folds) %}
+        not exists (select 1 from {{ this }} as profiles where profiles.fold_key = stored.fold_key)
+    {% endcall %}
 {%- endmacro %}

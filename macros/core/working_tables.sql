@@ -9,10 +9,10 @@
 
 {#
     Removes some records, given as a query of their ids, from all working tables but the stored ones.
-    Where rows cannot be deleted, all working tables go when the run ends.
+    A lake keeps no rows of those at all.
 #}
 {% macro forget_copies_of(record_ids) -%}
-    {% if execute and can_change_rows() and run_query(record_ids ~ ' limit 1') | length %}
+    {% if execute and target.type == 'duckdb' and run_query(record_ids ~ ' limit 1') | length %}
         {% set keyed_tables = run_query("
             select schema_name, table_name, max(lower(column_name)) as key
             from duckdb_columns() semi join duckdb_tables() using (database_name, table_oid)

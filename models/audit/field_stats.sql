@@ -1,6 +1,6 @@
 -- One row per file and field of its accepted lines, after the rules. Ids are listed under their type.
 
-{{ config(materialized='view') }}
+{{ config(materialized='view', meta={'on_spark': 'if_read'}) }}
 
 with entries as (
     select

@@ -1,6 +1,6 @@
 -- One row per profile, attribute, value and unbroken span of time in which the profile held it.
 
-{{ config(materialized='view') }}
+{{ config(materialized='view', meta={'on_spark': 'if_read'}) }}
 
 with held as (
     select

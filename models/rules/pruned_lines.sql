@@ -1,8 +1,6 @@
 -- One row per line that `firstparty prune` deletes for good. kept_from is the feed's `keep_days` before as_of.
 -- An old line was delivered before that, and only other old lines supersede or delete it.
 
-{{ config(enabled=target.type == 'duckdb') }}
-
 with old_lines as (
     select
         *,

@@ -25,7 +25,6 @@ from firstparty.warehouse import opening
 from firstparty.warehouse.sql import transaction
 
 LAST_RUN = "select run_id, status from raw.runs order by run_id desc limit 1"
-FILE_RUNS = "select list((file_id, run_id) order by file_id)::varchar from raw.files"
 DIFFERENCES = """
     with as_of_now as materialized ({sql}
     )
@@ -64,10 +63,10 @@ class Ahead(ExitStack):
 
     def land(self, request: Request) -> None:
         project = load_project(self.folder, raw.known_feeds(self.connection))
-        earlier, self.earlier_sources = self._landed(), still_sources(self.connection)
+        earlier, self.earlier_sources = record.arrivals(self.connection), still_sources(self.connection)
         self.earlier_states = file_states(self.connection)
         self.run = land(self.connection, project, request, self.invocation_id, self._say)
-        self.has_news = self._landed() != earlier
+        self.has_news = record.arrivals(self.connection) != earlier
 
     def finish_quietly(self) -> dict[str, Any] | None:
         """Ends the run and returns its summary, if a build would leave every table as it is."""
@@ -77,7 +76,7 @@ class Ahead(ExitStack):
         with transaction(connection):
             connection.register("this_run", raw.as_landing(self.run, "run"))
             connection.execute("create or replace table staging.landing as from this_run")
-        if any(_differs(connection, table, sql) for table, sql in self.standing.timely_tables.items()):
+        if any(differs(connection, table, sql) for table, sql in self.standing.timely_tables.items()):
             return None
         raw.end_run(connection, self.invocation_id, "completed")
         summary = read_summary(connection, self.earlier_states, [], False, "run")
@@ -111,9 +110,6 @@ class Ahead(ExitStack):
         self.connection.execute(query, [invocation_id, self.run.run_id])
         self.invocation_id = invocation_id
 
-    def _landed(self) -> list[object]:
-        return [record.landed(self.connection), self.connection.execute(FILE_RUNS).fetchall()]
-
     def _say(self, text: str) -> None:
         self.said.append(text)
         self.tell(text)
@@ -132,7 +128,7 @@ class Ahead(ExitStack):
             raw.end_run(cursor, self.invocation_id, "cancelled" if self.is_cancelled else "failed")
 
 
-def _differs(connection: DuckDBPyConnection, table: str, sql: str) -> bool:
+def differs(connection: DuckDBPyConnection, table: str, sql: str) -> bool:
     with suppress(duckdb.Error):  # which a build will report
         return bool(connection.execute(DIFFERENCES.format(table=table, sql=sql)).fetchall())
     return True

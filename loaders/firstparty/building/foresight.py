@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path, PurePath
 from typing import Any
@@ -64,21 +64,28 @@ class Foresight:
 
     def timely_tables(self) -> dict[str, str] | None:
         """By table, the SQL of those that read the run or its time. None if running that does not tell enough."""
-        through_views: set[str] = set()
-        tables = {}
+        keys = self.timely_nodes(lambda key: self.nodes[key]["config"]["materialized"] == "view")
+        return (
+            None if keys is None else {".".join(map(quoted, self.graph[key].relation)): self._sql(key) for key in keys}
+        )
+
+    def timely_nodes(self, is_live: Callable[[str], bool]) -> list[str] | None:
+        """Those that hold rows. `is_live` tells the nodes that hold none, and so pass the time on."""
+        live: set[str] = set()
+        found = []
         for key in self.keys:
-            if not (self._reads_run(key) or through_views.intersection(self._parents(key))):
+            if not (self._reads_run(key) or live.intersection(self._parents(key))):
                 continue
             how = self.nodes[key]["config"]["materialized"]
             if not self._is_core(key) and any(name in self._text(key) for name in INTROSPECTION):
                 return None
-            if how in ("view", "ephemeral"):
-                through_views.add(key)
-            elif how == "table" and self.graph[key].is_plain_sql:
-                tables[".".join(map(quoted, self.graph[key].relation))] = self._sql(key)
+            if how == "ephemeral" or is_live(key):
+                live.add(key)
+            elif how in ("table", "view") and self.graph[key].is_plain_sql:
+                found.append(key)
             else:
                 return None
-        return tables
+        return found
 
     def _step(self, key: str) -> Step:
         node, text, questions = self.nodes[key], self._text(key), self.questions.get(key, [])

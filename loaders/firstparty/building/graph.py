@@ -21,9 +21,11 @@ VARIABLE = re.compile(r"""\b(env_var|var)\s*\(\s*['"]([^'"]+)['"]\s*[,)]""")
 UNFORESEEABLE = re.compile(
     r"""(?ix)\b(?: run_started_at | invocation_id | current_(?:date|time|timestamp) | localtime\w*
     | (?:(?:utc)?now|today|ago|transaction_timestamp|current_local\w+|get_current_\w+)\s*\( | age\s*\((?![^,()]*,)
-    | (?:random|gen_random_uuid|uuid|uuidv\d|nextval|getenv)\s*\( | (?:using\s+|table)sample\b
+    | (?:rand(?:om|n)?|gen_random_uuid|uuid|uuidv\d|nextval|getenv|curdate|unix_timestamp(?=\s*\(\s*\)))\s*\(
+    | (?:using\s+|table)sample\b
     | (?:read_\w+|\w+_scan|st_read)\s*\(
-    | (?<!distinct\s)(?:from|join)\s+(?:'(?![\s~,)|])|"[^"]+\.\w+"|glob\s*\(|\w+\.(?:[ct]sv|parquet|jsonl?|xlsx)\b)
+    | (?<!distinct\s)(?:from|join)\s+(?:'(?![\s~,)|])|"[^"]+\.\w+"|glob\s*\(|\w+\.(?:[ct]sv|parquet|jsonl?|xlsx)\b
+        |(?:parquet|csv|json|orc|avro|text|delta)\.`)
     | (?:env_)?var\s*\((?!\s*['"][^'"]+['"]\s*[,)]) )"""
 )
 ONLY_DESCRIPTIVE = {"docs", "tags", "persist_docs", "grants", "group", "access"}
@@ -109,7 +111,7 @@ class Code:
         self.called: dict[str, list[tuple[str, str]]] = {}  # by a macro's or a model's text
 
     def with_macros(self, code: str, but: Collection[str] = ()) -> str:
-        """With every macro that it may call on DuckDB, but for those named, and without comments."""
+        """With every macro that it may call on this engine, but for those named, and without comments."""
         texts = [COMMENT.sub("", code).strip()]
         for text in texts:
             if text not in self.called:
@@ -125,6 +127,6 @@ class Code:
     def _macros_in(self, text: str) -> Iterator[tuple[str, str]]:
         for package, name in dict.fromkeys(CALL.findall(text)):
             namespace = found if isinstance(found := self.context.get(package), Mapping) else self.context
-            for prefix in ("", "default__", "duckdb__"):
+            for prefix in ("", "default__", f"{self.context['target']['type']}__"):
                 if macro := getattr(namespace.get(prefix + name), "macro", None):
                     yield name, COMMENT.sub("", macro.macro_sql)

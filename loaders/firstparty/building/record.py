@@ -43,6 +43,12 @@ def landed(connection: DuckDBPyConnection) -> str | None:
     return digest(connection.execute(LANDED).fetchall())
 
 
+def arrivals(connection: DuckDBPyConnection) -> str:
+    """A hash that a run changes if it has anything new to tell of a file."""
+    runs = connection.execute("select list((file_id, run_id) order by file_id)::varchar from raw.files").fetchall()
+    return digest(landed(connection), runs)
+
+
 def read_nodes(connection: DuckDBPyConnection) -> dict[str, Built]:
     rows = fetch(connection, "from builds.nodes") if has_table(connection, "builds", "nodes") else []
     return {row["unique_id"]: Built(**row) for row in rows}

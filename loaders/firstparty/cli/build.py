@@ -53,13 +53,16 @@ def run_build(
     request: Request,
     arguments: Sequence[str] = (),
     variables: Mapping[str, str] = {},
-    keeps_open: Sequence[int] = (),
+    store: Path | None = None,
 ) -> Build:
+    """`arguments` choose another target, whose tables are in `store`."""
     command = [*DBT, "build", "--no-use-colors"]
     command += ["--project-dir", str(folder), "--profiles-dir", str(folder), "--exclude", *TESTS_OF_THE_CODE]
-    command += ["--target", "local", *arguments]  # The last --target counts.
-    if request.is_dry:  # With a folder of its own, neither target makes dbt parse the other again.
-        command += ["--target", "dry_run", "--target-path", "target/dry_run"]
+    # With a folder of its own, neither target makes dbt parse the other again.
+    command += arguments or [
+        "--target",
+        *(["dry_run", "--target-path", "target/dry_run"] if request.is_dry else ["local"]),
+    ]
     environment = DEFAULTS | dict(os.environ) | request.as_environment() | dict(variables)
     environment["FIRSTPARTY_WAREHOUSE"] = str(warehouse_path())
     build = Build()
@@ -70,11 +73,11 @@ def run_build(
             command,
             cwd=folder,
             env=environment,
+            stdin=subprocess.PIPE if store else None,  # On Spark, dbt ends when this is closed.
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             errors="replace",
-            pass_fds=keeps_open,
-            umask=umask_for(warehouse_path()),
+            umask=umask_for(store or warehouse_path()),
         ) as process,
     ):
         try:

@@ -10,8 +10,9 @@ import click
 
 from firstparty.building import record
 from firstparty.cli.options import json_option
-from firstparty.cli.places import built_warehouse, checked_project, kept_downloads, warehouse_path
+from firstparty.cli.places import built_warehouse, checked_project, kept_downloads, store_address, warehouse_path
 from firstparty.cli.steps import whole_build
+from firstparty.cli.targets import is_on_spark
 from firstparty.config.project import Project
 from firstparty.errors import CallError
 from firstparty.exporting.ledger import export_of, sent_without_owners
@@ -26,7 +27,7 @@ from firstparty.request import Request
 from firstparty.summary.printing import print_troubles
 from firstparty.summary.reading import erased_lines
 from firstparty.warehouse import compacting, dev_copy
-from firstparty.warehouse.sql import fetch
+from firstparty.warehouse.sql import fetch, has_table
 
 MAX_LISTED_PROFILES = 50
 UNDECLARED_FEEDS = "select distinct feed from raw.files anti join staging.stg_feeds using (feed) order by feed"
@@ -78,7 +79,7 @@ def erase(id_type: str, value: str, takes_all: bool, takes_owner: bool, as_json:
         sent += sent_without_owners(connection, [table for table, found in before.items() if found.row_count])
         after = {table: found for table, found in after.items() if not export_of(table)}
         receipt = {
-            "warehouse": str(warehouse_path()),
+            "warehouse": store_address(),
             "run_id": summary["run_id"],
             "erased_at": erased_at(connection, ids[0]),
             "was_erased_before": earlier_at is not None,
@@ -101,6 +102,8 @@ def erase(id_type: str, value: str, takes_all: bool, takes_owner: bool, as_json:
             "kept_downloads": kept_downloads(),
             "undeclared_feeds": [row["feed"] for row in fetch(connection, UNDECLARED_FEEDS)],
         }
+    if is_on_spark() and warehouse_path().exists():
+        print_progress(f"{warehouse_path()} is not a part of the lake. Erase the person there too, or delete it.")
     if as_json:
         click.echo(to_json(receipt, indent=2))
     else:
@@ -146,5 +149,6 @@ def _is_settled(project: Project) -> bool:
         return (
             not raw.is_edited_since(connection, project.folder)
             and not record.is_behind(connection)
+            and has_table(connection, "intermediate", "int_stored_records")
             and not compacting.needs_another_build(connection)
         )

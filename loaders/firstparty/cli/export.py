@@ -1,8 +1,8 @@
 """firstparty export"""
 
 import signal
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,12 @@ from duckdb import DuckDBPyConnection
 
 from firstparty.cli.options import json_option
 from firstparty.cli.places import built_warehouse, project_folder, refuse_older_format, warehouse_path
+from firstparty.cli.targets import is_on_spark
 from firstparty.config.exports import FILE_NAME, choose_exports
 from firstparty.errors import CallError, ConfigError, WarehouseError
 from firstparty.exporting.printing import print_exports
 from firstparty.exporting.run import opened_to_send, run_exports
-from firstparty.exporting.sending import Wishes
+from firstparty.exporting.sending import Store, Wishes
 from firstparty.landing import raw
 from firstparty.output import console, print_error, print_progress, to_json
 from firstparty.release import refuse_outdated
@@ -68,17 +69,26 @@ def _send(folder: Path, names: Sequence[str], wishes: Wishes) -> list[dict[str, 
     refuse_outdated(folder)
     exports = choose_exports(folder, names, connects=not wishes.is_dry)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with interruptible(), _opened(folder, wishes) as connection:
+    with interruptible(), _opened(folder, wishes) as (connection, store):
         raw_format.refuse_newer(connection)
         refuse_older_format(connection)
         if not raw_format.version(connection):
             raise CallError("Nothing has been built yet. Run `firstparty run`.")
         if exports and raw.is_edited_since(connection, folder):
             print_progress("The project has been edited since the last build. `firstparty run` applies the edits.")
-        return [*map(vars, run_exports(connection, folder, exports, wishes))]
+        return [*map(vars, run_exports(connection, folder, exports, wishes, store))]
 
 
-def _opened(folder: Path, wishes: Wishes) -> AbstractContextManager[DuckDBPyConnection]:
-    if wishes.is_dry or not warehouse_path().exists():  # which is refused
-        return built_warehouse()
-    return opened_to_send(warehouse_path(), folder, print_progress)
+@contextmanager
+def _opened(folder: Path, wishes: Wishes) -> Iterator[tuple[DuckDBPyConnection, Store]]:
+    if wishes.is_dry or not (is_on_spark() or warehouse_path().exists()):  # which is refused
+        with built_warehouse() as connection:
+            yield connection, lambda _: None
+    elif is_on_spark():
+        from firstparty.lake import sending  # Its imports would slow every command.
+
+        with sending.opened_to_send(folder, print_progress) as opened:
+            yield opened
+    else:
+        with opened_to_send(warehouse_path(), folder, print_progress) as opened:
+            yield opened

@@ -15,7 +15,7 @@ from firstparty.file_modes import as_private_as
 from firstparty.landing import decisions, raw
 from firstparty.output import print_progress
 from firstparty.request import Request
-from firstparty.sources.kept import Keeping
+from firstparty.sources.kept import KEPT_FOR_A_LAKE, Keeping
 from firstparty.warehouse import dev_copy, raw_format
 from firstparty.warehouse.opening import connect_to_read
 
@@ -34,17 +34,27 @@ def warehouse_path() -> Path:
     return Path(os.environ.get("FIRSTPARTY_WAREHOUSE") or project_folder() / "warehouse.duckdb").absolute()
 
 
+def store_address() -> str:
+    """Of the warehouse or the lake."""
+    if not is_on_spark():
+        return str(warehouse_path())
+    from firstparty.lake.lake import Lake
+
+    return Lake.named().address
+
+
 def kept_downloads() -> str | None:
     """The folder of the downloads that their servers have withdrawn, if there are any."""
-    return str(folder) if (folder := Keeping.beside(warehouse_path()).folder).exists() else None
+    beside = project_folder() / KEPT_FOR_A_LAKE if is_on_spark() else warehouse_path()
+    return str(folder) if (folder := Keeping.beside(beside).folder).exists() else None
 
 
 def open_warehouse(waits: bool = True) -> AbstractContextManager[duckdb.DuckDBPyConnection]:
     """To read. Before the first run, an empty database stands in for it."""
     if is_on_spark():
-        from firstparty.lake.reading import open_lake  # Its imports would slow every command.
+        from firstparty.lake.window import open_lake  # Its imports would slow every command.
 
-        return open_lake(print_progress)
+        return open_lake(project_folder(), print_progress)
     path = warehouse_path()
     connection = connect_to_read(path, print_progress if waits else None) if path.exists() else duckdb.connect()
     raw_format.refuse_newer(connection)
@@ -60,7 +70,7 @@ def refuse_missing_warehouse() -> None:
 @contextmanager
 def built_warehouse() -> Iterator[duckdb.DuckDBPyConnection]:
     refuse_missing_warehouse()
-    with open_warehouse() as connection, as_private_as(warehouse_path()):
+    with open_warehouse() as connection, as_private_as(Path(store_address())):
         if is_on_spark() and not raw_format.version(connection):
             raise click.UsageError("Nothing has landed in the lake yet. Run `firstparty run --target spark`.")
         yield connection

@@ -7,7 +7,6 @@ import click
 from firstparty.cli.options import export_option, json_option, rename_option, report_option
 from firstparty.cli.places import checked_project, open_warehouse
 from firstparty.cli.steps import carry_out
-from firstparty.cli.targets import refuse_on_spark
 from firstparty.config.exports import choose_exports
 from firstparty.landing import raw
 from firstparty.request import Request
@@ -33,16 +32,12 @@ def run(
     as_json: bool,
 ) -> None:
     """Land new files, build the tables, and sum up each file."""
-    if is_dry:
-        refuse_on_spark("--dry-run")
     if all_files and not is_dry:
         raise click.UsageError(
             "--all-files goes with --dry-run. To read files again for good, use `firstparty reload`."
         )
     if report and not is_dry:
         raise click.UsageError("--report goes with --dry-run. After a real run, use `firstparty report`.")
-    if exports:
-        refuse_on_spark("--export")
     past_feeds = _past_feeds() if all_files else []
     request = Request(
         "run", [*feeds], is_dry, all_files, past_feeds, str(report) if report else None, is_forced=is_forced

@@ -1,56 +1,56 @@
 """A build on a lake."""
 
-import json
 import os
 import shutil
 import signal
+from contextlib import suppress
+from dataclasses import astuple, replace
 from importlib.util import find_spec
 from pathlib import Path
 
 import duckdb
 
-from firstparty.building.record import Built, as_table
+from firstparty.building import record
+from firstparty.building.standing import circumstances
 from firstparty.cli.build import Build, Display, run_build, run_quietly
 from firstparty.config.project import Project
 from firstparty.errors import ConfigError
-from firstparty.lake import reading, work
+from firstparty.lake import handover, results
+from firstparty.lake.handover import Order, Outcome
 from firstparty.lake.lake import Lake
 from firstparty.lake.landing import LakeRun, lake_run
-from firstparty.lake.locking import locked
+from firstparty.lake.standing import Standing, names_of_results, time_has_changed_results
+from firstparty.lake.window import Window, window_on
 from firstparty.landing import raw
 from firstparty.output import print_progress
 from firstparty.request import Request
+from firstparty.summary.outlook import add_outlook
 from firstparty.summary.reading import file_states, read_summary
 
-TARGET_PATH = "target/spark"
+SEEDS = "seed_tables.duckdb"
 
 
 def run_on_spark(project: Project, request: Request) -> Build:
-    """The loaders run here, because dbt-spark has no place for them, and then dbt does."""
+    """The loaders run here, because dbt-spark has no place for them, and then dbt does, if need be."""
     _check_installation()
-    lake, results = Lake.named(), project.folder / TARGET_PATH / "run_results.json"
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with locked(lake, print_progress) as lock:
-            with lake_run(lake, project.folder) as run:
-                earlier_states = file_states(run.connection)
-                _hand_over_seeds(run, project.folder)
-                with Display() as display:
-                    run.land(project, request, display.say)
-                results.unlink(missing_ok=True)
-                arguments = ["--target", "spark", "--target-path", TARGET_PATH, "--write-json"]
-                build = run_build(project.folder, request, arguments, _environment(lake), keeps_open=[lock])
-                if not build.is_cancelled:
-                    work.publish(lake)
-                statuses = _statuses(results)
-                models = {status for node, status in statuses.items() if node.startswith("model.")}
-                is_whole = models == {"success"} and "error" not in statuses.values() and not build.is_cancelled
-                run.status = "completed" if is_whole else "cancelled" if build.is_cancelled else "failed"
-            if is_whole:
-                failed_tests = [node.split(".")[2] for node, status in statuses.items() if status == "fail"]
-                work.publish_table(lake, "builds/nodes", as_table(Built(one, one, "failed") for one in failed_tests))
-                with reading.connect(lake) as connection:
-                    build.summary = read_summary(connection, earlier_states, failed_tests, False, request.command)
+        with window_on(Lake.named(), project.folder, print_progress) as window:
+            window.show_results()
+            if request.all_files:
+                window.start_afresh()
+            earlier_states = file_states(window.connection)
+            with lake_run(window, request.is_dry) as run:
+                build, is_whole = _land_and_build(run, project, request)
+                if is_whole:
+                    window.show_lines()
+                    window.show_results()
+                    connection, failed_tests = window.connection, record.failed_tests(window.connection)
+                    build.summary = read_summary(
+                        connection, earlier_states, failed_tests, request.is_dry, request.command
+                    )
+                    build.summary = add_outlook(connection, project.folder, request, build.summary, "spark")
+                    build.exit_status = build.exit_status or int(bool(failed_tests))
     except KeyboardInterrupt:
         return Build(is_cancelled=True)
     except duckdb.Error as error:
@@ -59,13 +59,66 @@ def run_on_spark(project: Project, request: Request) -> Build:
     return build
 
 
-def _hand_over_seeds(run: LakeRun, folder: Path) -> None:
+def _land_and_build(run: LakeRun, project: Project, request: Request) -> tuple[Build, bool]:
+    """Also returns whether every model is built."""
+    window, connection, folder = run.window, run.connection, project.folder
+    standing, present = Standing.read(window), circumstances(folder)
+    if not standing:
+        window.forget_stored_work()
+    unchanged = standing if standing and standing.holds(window, present) else None
+    earlier = record.arrivals(connection) if unchanged else None
+    if not unchanged:
+        _load_seeds(window, folder, request)
+    with Display() as display:
+        landed = run.land(project, request, display.say)
+    window.tables.write("staging.landing", raw.as_landing(landed, request.command))
+    window.show("staging.landing")
+
+    is_plain_run = request.command == "run" and not (request.is_dry or request.is_forced)
+    if unchanged and is_plain_run and earlier == record.arrivals(connection) and not time_has_changed_results(window):
+        replace(unchanged, run_id=landed.run_id).write(window)
+        run.end("completed")
+        return Build(), True
+
+    if not unchanged:
+        results.stage_seeds(window, window.scratch / SEEDS)
+    if request.is_dry:
+        results.stage_earlier_results(window)
+    build, outcome = _run_dbt(window, folder, request)
+    if build.is_cancelled:
+        raise KeyboardInterrupt
+    if not outcome:
+        return build, False
+    is_foreseeable = results.take(window, folder, outcome, request.command == "erase")
+    is_whole = not record.behind(connection)
+    is_foreseeable &= (
+        is_whole
+        and not outcome.has_broken_test
+        and present == circumstances(folder)
+        and not raw.has_erased(connection, landed.run_id)
+    )
+    Standing(run.invocation_id, landed.run_id, (present or "") * is_foreseeable, names_of_results(window)).write(window)
+    run.end("completed" if is_whole else "failed")
+    return build, is_whole and not outcome.has_broken_test
+
+
+def _load_seeds(window: Window, folder: Path, request: Request) -> None:
     """DuckDB loads them, so that their values and types cannot differ between the engines."""
-    database = run.scratch / "seed_tables.duckdb"
-    request = Request(past_feeds=sorted(raw.known_feeds(run.connection)))
-    variables = request.as_environment() | {"FIRSTPARTY_WAREHOUSE": str(database)}
+    past_feeds = sorted({*raw.known_feeds(window.connection), *request.past_feeds})
+    variables = Request(past_feeds=past_feeds).as_environment() | {"FIRSTPARTY_WAREHOUSE": str(window.scratch / SEEDS)}
     run_quietly(folder, "Reading the seeds", "seed", variables=variables)
-    work.hand_over_tables(run.lake, database)
+
+
+def _run_dbt(window: Window, folder: Path, request: Request) -> tuple[Build, Outcome | None]:
+    keys = {work: [*astuple(key)] for work, key in record.read_keys(window.connection).items()}
+    Order(window.lake.address, window.tables.files, keys).write(window.scratch)
+    arguments = ["--target", "spark", "--target-path", "target/spark"]
+    if request.is_dry:
+        arguments = ["--profile", "firstparty_on_spark", "--target", "dry_run", "--target-path", "target/spark_dry_run"]
+    build = run_build(folder, request, arguments, _environment(window), store=Path(window.lake.root))
+    with suppress(FileNotFoundError):
+        return build, Outcome.read(window.scratch)
+    return build, None
 
 
 def _check_installation() -> None:
@@ -75,12 +128,11 @@ def _check_installation() -> None:
         raise ConfigError(["The target spark needs Java 17 or later, on the PATH or in JAVA_HOME."])
 
 
-def _environment(lake: Lake) -> dict[str, str]:
+def _environment(window: Window) -> dict[str, str]:
     """Without a cluster, Spark listens to this machine alone."""
     is_local = (os.environ.get("FIRSTPARTY_SPARK_MASTER") or "local").startswith("local")
-    return {"FIRSTPARTY_LOCKED_LAKE": lake.spark_address} | ({"SPARK_LOCAL_IP": "127.0.0.1"} if is_local else {})
-
-
-def _statuses(results: Path) -> dict[str, str]:
-    nodes = json.loads(results.read_bytes())["results"] if results.exists() else []
-    return {node["unique_id"]: node["status"] for node in nodes}
+    return {
+        "FIRSTPARTY_LOCKED_LAKE": window.lake.spark_address,
+        handover.VARIABLE: str(window.scratch),
+        "SPARK_LOCAL_DIRS": ",".join(map(str, window.spill_folders)),
+    } | ({"SPARK_LOCAL_IP": "127.0.0.1"} if is_local else {})

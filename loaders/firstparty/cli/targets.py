@@ -8,7 +8,7 @@ import click
 from firstparty.output import console
 
 VARIABLE = "FIRSTPARTY_TARGET"
-ON_SPARK = ("run", "query", "status", "approve", "retract")
+ON_SPARK = ("run", "check", "approve", "retract", "erase", "export", "status", "report", "rejects", "query", "explain")
 ON_DEV = ("query", "explain", "lineage", "report", "rejects")
 
 
@@ -38,11 +38,6 @@ def is_on_spark() -> bool:
     return target() == "spark"
 
 
-def refuse_on_spark(what: str) -> None:
-    if is_on_spark():
-        raise click.UsageError(f"{what} does not work on the target spark yet. These do: {', '.join(ON_SPARK)}.")
-
-
 def print_target_hint(needs_attention: Sized) -> None:
     """The commands that a message offers do not name a target."""
     if needs_attention and is_on_spark() and os.environ.get(VARIABLE, "").lower() != "spark":
@@ -51,8 +46,10 @@ def print_target_hint(needs_attention: Sized) -> None:
 
 def _choose(context: click.Context, _: click.Parameter, chosen: str) -> None:
     context.meta[VARIABLE] = chosen
-    if context.command.name not in ON_SPARK:
-        refuse_on_spark(f"`firstparty {context.command.name}`")
+    if chosen == "spark" and context.command.name not in ON_SPARK:
+        raise click.UsageError(
+            f"`firstparty {context.command.name}` does not work on the target spark. These do: {', '.join(ON_SPARK)}."
+        )
     if chosen == "dev" and context.command.name not in ON_DEV:
         raise click.UsageError(
             f"`dbt build --target dev` builds the target dev, and these read it: {', '.join(ON_DEV)}."

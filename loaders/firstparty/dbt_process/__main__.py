@@ -47,6 +47,10 @@ def _deaf_cli() -> Any:
 
 
 def _build(arguments: list[str]) -> None:
+    if "FIRSTPARTY_LOCKED_LAKE" in os.environ:
+        from firstparty.dbt_process.spark_build import prepare
+
+        prepare()
     if dict(pairwise(arguments))["--target"] != "local":
         _invoke(arguments)
     present = circumstances(Path.cwd())

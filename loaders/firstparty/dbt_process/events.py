@@ -15,16 +15,12 @@ from dbt_common.invocation import get_invocation_id
 from duckdb import DuckDBPyConnection
 
 from firstparty.building.call import is_writing
-from firstparty.config.exports import read_exports
 from firstparty.dbt_process.prelude import tell
-from firstparty.errors import ConfigError, WarehouseError
-from firstparty.exporting.run import run_exports
-from firstparty.exporting.sending import Wishes
+from firstparty.errors import WarehouseError
 from firstparty.landing import raw
 from firstparty.output import console, print_error
-from firstparty.report import DRY_RUN_REPORT
-from firstparty.report.writing import write_report
 from firstparty.request import Request, is_plain_dbt
+from firstparty.summary.outlook import add_outlook
 from firstparty.summary.printing import print_summary, print_troubles
 from firstparty.summary.reading import SUMMARY_EVENT, TROUBLE_EVENT, file_states, read_summary
 from firstparty.warehouse import compacting
@@ -128,11 +124,9 @@ class Follower:
         failed_tests = [name for name, status in self.statuses.items() if status == "fail"]
         # A build of only some models leaves nothing to sum up.
         with suppress(duckdb.CatalogException), self.connection.cursor() as connection:
-            command = Request.from_environment().command
-            summary = read_summary(connection, self.earlier_states, failed_tests, self.is_dry, command)
-            if self.is_dry:
-                summary |= _exports(connection, command)
-                summary |= _report(connection, summary)
+            request, folder = Request.from_environment(), Path(get_flags().PROJECT_DIR).absolute()
+            summary = read_summary(connection, self.earlier_states, failed_tests, self.is_dry, request.command)
+            summary = add_outlook(connection, folder, request, summary)
             self.with_summary(summary)
             if not is_plain_dbt():
                 tell(SUMMARY_EVENT, data=summary)
@@ -140,25 +134,3 @@ class Follower:
                 print_summary(console(stderr=True), summary)
             else:
                 print_troubles(console(stderr=True), summary)
-
-
-def _exports(connection: DuckDBPyConnection, command: str) -> dict[str, Any]:
-    """What they would send after this run."""
-    folder = Path(get_flags().PROJECT_DIR).absolute()
-    try:
-        exports = read_exports(folder) if command == "run" else {}
-        outcomes = run_exports(connection, folder, exports, Wishes(is_dry=True)) if exports else []
-    except ConfigError as error:
-        return {"exports": [], "exports_error": str(error)}
-    return {"exports": [*map(vars, outcomes)], "exports_error": None}
-
-
-def _report(connection: DuckDBPyConnection, summary: dict[str, Any]) -> dict[str, str | None]:
-    """Written here, because a dry run's tables go when dbt ends."""
-    folder = Path(get_flags().PROJECT_DIR).absolute()
-    path = Path(Request.from_environment().report or folder / DRY_RUN_REPORT)
-    try:
-        write_report(connection, folder, path, summary)
-    except (OSError, ConfigError, duckdb.Error) as error:
-        return {"report": None, "report_error": str(error)}
-    return {"report": str(path), "report_error": None}

@@ -1,5 +1,6 @@
 """The places that an export must not write to."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -18,6 +19,8 @@ def dangers(warehouse: Path, folder: Path, name: str, export: Export) -> Iterato
     """Each with the setting to point at."""
     place = _place(export.to, folder)
     files = [*(export.file_names(name) if export.mode == "full" else numbered_files(f"{name}_000001", export).values())]
+    if _is_in_the_lake(export.to, folder):
+        yield "to", "that is in the lake, where firstparty deletes and overwrites. Choose another folder."
     if isinstance(place, Path):
         for path in {warehouse.resolve(), (folder / dev_copy.NAME).resolve()} & {place / file for file in files}:
             yield "to", f"it would replace {path.name}, which is firstparty's own. Choose another folder or name."
@@ -28,6 +31,13 @@ def dangers(warehouse: Path, folder: Path, name: str, export: Export) -> Iterato
             single_name = Access.to(source, folder).single_name
             for file in (file for file in files if takes_name(feed, source, file) and single_name in ("", file)):
                 yield "to", f"the feed {feed_name} would read {file} there. Choose another folder."
+
+
+def _is_in_the_lake(settings: SourceSettings, folder: Path) -> bool:
+    lake, place = os.environ.get("FIRSTPARTY_LAKE", "").strip(), _place(settings, folder)
+    if isinstance(place, Path):
+        return bool(lake) and place.is_relative_to(Path(lake).expanduser().resolve())
+    return f"{settings.uri}/".startswith(lake.replace("s3a://", "s3://").rstrip("/") + "/")
 
 
 def _place(settings: SourceSettings, folder: Path) -> Path | tuple[str, ...]:

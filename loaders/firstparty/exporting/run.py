@@ -16,7 +16,7 @@ from firstparty.exporting import ledger
 from firstparty.exporting.dangers import dangers
 from firstparty.exporting.holds import Holds
 from firstparty.exporting.rows import Tables
-from firstparty.exporting.sending import Outcome, Sending, Wishes
+from firstparty.exporting.sending import Outcome, Sending, Store, Wishes
 from firstparty.file_modes import as_private_as
 from firstparty.warehouse import compacting
 from firstparty.warehouse.opening import connect_to_write, file_of
@@ -24,8 +24,12 @@ from firstparty.warehouse.scratch import remove_abandoned
 from firstparty.warehouse.sql import has_table, transaction
 
 
+def _no_more(_: str) -> None:
+    """A warehouse's own commits last."""
+
+
 def run_exports(
-    connection: DuckDBPyConnection, folder: Path, exports: Mapping[str, Export], wishes: Wishes
+    connection: DuckDBPyConnection, folder: Path, exports: Mapping[str, Export], wishes: Wishes, store: Store = _no_more
 ) -> list[Outcome]:
     connection.execute("set preserve_insertion_order = false")  # or DuckDB gathers rows before it writes them
     connection.execute("set file_search_path = ?", [str(folder)])  # for a view of a file
@@ -38,7 +42,7 @@ def run_exports(
         ]
         if problems:
             raise ConfigError(problems)
-    return [Sending(tables, folder, name, one, wishes).carry_out(holds.of(one)) for name, one in exports.items()]
+    return [Sending(tables, folder, name, one, wishes, store).carry_out(holds.of(one)) for name, one in exports.items()]
 
 
 def are_due(connection: DuckDBPyConnection, exports: Mapping[str, Export]) -> bool:
@@ -49,14 +53,16 @@ def are_due(connection: DuckDBPyConnection, exports: Mapping[str, Export]) -> bo
 
 
 @contextmanager
-def opened_to_send(warehouse: Path, folder: Path, say: Callable[[str], None]) -> Iterator[DuckDBPyConnection]:
+def opened_to_send(
+    warehouse: Path, folder: Path, say: Callable[[str], None]
+) -> Iterator[tuple[DuckDBPyConnection, Store]]:
     """It keeps the lock, so nobody is erased meanwhile. The next run may do as little as it might have."""
     state, standing = state_of(warehouse), Standing.read(folder)
     with as_private_as(warehouse), connect_to_write(warehouse, say) as connection:
         is_as_built = state == state_of(warehouse)
         remove_abandoned(warehouse)
-        yield connection
-        _forget_undeclared(connection, folder, say)
+        yield connection, _no_more
+        forget_undeclared(connection, folder, say)
         if compacting.is_due(connection) and not record.is_behind(connection):  # Else the next build does it.
             say("Writing the warehouse anew, so that it keeps no rows of erased people.")
             compacting.compact(connection)
@@ -67,7 +73,7 @@ def opened_to_send(warehouse: Path, folder: Path, say: Callable[[str], None]) ->
             replace(standing, warehouse=state_of(warehouse)).write(folder)
 
 
-def _forget_undeclared(connection: DuckDBPyConnection, folder: Path, say: Callable[[str], None]) -> None:
+def forget_undeclared(connection: DuckDBPyConnection, folder: Path, say: Callable[[str], None]) -> None:
     """They stay until they may be an erased person's, since the export may come back."""
     declared = [name.lower() for name in read_exports(folder)]
     for name in (name for name in ledger.kept_since_an_erasure(connection) if name.lower() not in declared):

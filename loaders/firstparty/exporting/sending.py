@@ -1,7 +1,7 @@
 """Sends one export, so that its receiver ends with the right rows whatever is killed when."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -29,6 +29,8 @@ from firstparty.warehouse.sql import count_rows, transaction
 
 STOPPED = "It was stopped before it ended. The next export makes up for it."
 
+Store = Callable[[str], None]  # makes the connection's commits for an export last
+
 
 @dataclass(frozen=True)
 class Wishes:
@@ -50,8 +52,8 @@ class Outcome:
 
 
 class Sending:
-    def __init__(self, tables: Tables, folder: Path, name: str, export: Export, wishes: Wishes) -> None:
-        self.tables, self.connection, self.folder = tables, tables.connection, folder
+    def __init__(self, tables: Tables, folder: Path, name: str, export: Export, wishes: Wishes, store: Store) -> None:
+        self.tables, self.connection, self.folder, self.store = tables, tables.connection, folder, store
         self.name, self.export, self.wishes, self.started_at = name, export, wishes, utc_now()
         self.sent = Sent.read(self.connection, name)
         address = Access.to(export.to, folder).address
@@ -76,6 +78,7 @@ class Sending:
         if not self.wishes.is_dry:
             with transaction(self.connection):
                 self._record(outcome)
+            self.store(self.name)
         return outcome
 
     def _try(self) -> Outcome:
@@ -103,6 +106,7 @@ class Sending:
                 begun = replace(self.sent, last_number=last_number, row_identity=self.row_identity)
                 begun.write(connection)
                 self._record(Outcome(name, "failed", STOPPED))
+            self.store(name)
             for file in batch.files:
                 with self._undone_unless_begun(source, file, is_first=file == batch.files[0]):
                     self._put(source, scratch / file)
@@ -112,6 +116,7 @@ class Sending:
             done = replace(begun, run_id=ledger.last_run_id(connection), row_counts=batch.row_counts)
             replace(done, receiver=self.receiver, purpose=export.requires_consent).write(connection)
             self._record(outcome)
+        self.store(name)
         return outcome
 
     def _plan(self, draft: str, number: int, prepare: Prepare) -> Batch:

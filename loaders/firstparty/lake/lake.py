@@ -15,7 +15,7 @@ from firstparty.landing.finding import FOLDER_MARKER
 from firstparty.sources.s3_client import s3_client
 
 VARIABLE = "FIRSTPARTY_LAKE"
-POINTER = "_commit"  # see commits.py
+POINTER = "_commit"  # see tables.py
 BUCKET = re.compile(r"s3a?://([\w.-]+(?:/.*)?)")
 USUAL_ENDPOINT = re.compile(r"https://s3(\.[a-z0-9-]+)?\.amazonaws\.com")
 WILDCARDS = re.compile(r"[*?\[\]{}\\]")
@@ -45,11 +45,9 @@ class Lake:
         if not self.has(POINTER) and (names := self.names_in("")):
             raise ConfigError([f"{VARIABLE}: {self.address} holds {names[0]}, and is no lake. Name an empty place."])
 
-    def names_in(self, folder: str) -> list[str]:
-        """Without the names that Spark passes over too."""
+    def names_in(self, folder: str, hidden: bool = False) -> list[str]:
         entries = self.files.get_file_info(fs.FileSelector(folder, allow_not_found=True))
-        names = (entry.base_name for entry in entries)
-        return sorted(name for name in names if not (name.startswith(("_", ".")) or name.endswith(FOLDER_MARKER)))
+        return sorted(entry.base_name for entry in entries if hidden or is_data(entry.base_name))
 
     def folders_in(self, folder: str) -> list[str]:
         entries = self.files.get_file_info(fs.FileSelector(folder, allow_not_found=True))
@@ -70,9 +68,15 @@ class Lake:
             os.sync()
             self.files.move(f"{path}.new", path)
 
-    def remove(self, folder: str) -> None:
+    def remove(self, path: str) -> None:
+        """A file or a folder."""
         with suppress(FileNotFoundError):
-            self.files.delete_dir(folder)
+            (self.files.delete_file if self.files.get_file_info(path).is_file else self.files.delete_dir)(path)
+
+
+def is_data(name: str) -> bool:
+    """Spark passes over the other names too."""
+    return not (name.startswith(("_", ".")) or name.endswith(FOLDER_MARKER))
 
 
 def _s3_client() -> Any:

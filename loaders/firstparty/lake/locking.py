@@ -21,8 +21,7 @@ LOCK = "_lock"
 
 
 @contextmanager
-def locked(lake: Lake, say: Callable[[str], None]) -> Iterator[int]:
-    """Yields the descriptor of the lock. A process that inherits it keeps the lake locked, should this one die."""
+def locked(lake: Lake, say: Callable[[str], None]) -> Iterator[None]:
     name = hashlib.sha256(lake.address.encode()).hexdigest()[:16]
     path = Path(tempfile.gettempdir(), f"firstparty-{name}.lock") if lake.s3 else Path(lake.root, LOCK)
     try:
@@ -31,7 +30,7 @@ def locked(lake: Lake, say: Callable[[str], None]) -> Iterator[int]:
         with as_private_as(Path(lake.root)), path.open("a") as file:
             _wait(lake, say, lambda: _holder_here(file.fileno()) or _holder_elsewhere(lake, path))
             try:
-                yield file.fileno()
+                yield
             finally:
                 if lake.s3:
                     lake.files.delete_file(LOCK)

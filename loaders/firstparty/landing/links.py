@@ -27,7 +27,7 @@ STORED_COPY = """
         qualify links.file_id = max(links.file_id) over ()
     )
     select content_hash, list(part_id order by part_id) from copies
-    where not exists (select 1 from raw.own_lines where line = '' and part_id in (select part_id from copies))
+    where not exists (select 1 from all_own_lines where line = '' and part_id in (select part_id from copies))
     group by content_hash
 """
 

@@ -1,8 +1,12 @@
 """Stores once each text that a feed's deliveries repeat. Such lines wait in a temporary table until a commit."""
 
+from collections.abc import Mapping
+
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
+# All that is stored, which on a lake is more than these tables have.
+LOOKED_IN = {"raw.texts": "all_texts", "raw.own_lines": "all_own_lines"}
 START = "create or replace temporary table arriving as from raw.own_lines limit 0"
 # Equal text means the same only under the same header, so each layout of a feed has a pool of its own.
 SHARE = """
@@ -25,7 +29,7 @@ SHARE = """
     where footer_line_number is null or line_number < footer_line_number;
 
     create or replace temporary view known_texts as
-    from raw.texts where pool_id in (select pool_id from whole_parts join raw.pools using (feed, layout));
+    from all_texts where pool_id in (select pool_id from whole_parts join raw.pools using (feed, layout));
 
     insert into raw.texts
     with first_rows as (
@@ -58,11 +62,19 @@ DELETE_PARTS = [
 ]
 
 
+def look_also_in(connection: DuckDBPyConnection, others: Mapping[str, str]) -> None:
+    """`others` has the SQL of more rows, by table. The first call counts."""
+    for table, view in LOOKED_IN.items():
+        more = f"union all by name from {others[table]}" if table in others else ""
+        connection.execute(f"create temporary view if not exists {view} as from {table} {more}")
+
+
 class Arrivals:
     def __init__(self, connection: DuckDBPyConnection) -> None:
         self.connection = connection
         self.part_ids: set[int] = set()
         connection.execute(START)
+        look_also_in(connection, {})
 
     def add(self, lines: pa.Table) -> None:
         self.part_ids.add(lines["part_id"][0].as_py())

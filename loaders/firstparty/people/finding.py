@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from firstparty.config.problems import unknown
 from firstparty.config.project import Project
 from firstparty.errors import CallError
-from firstparty.warehouse.sql import fetch
+from firstparty.warehouse.sql import fetch, has_table
 
 PERSON_IDS = """
     select * exclude (nearness) from explanations.person_ids
@@ -50,6 +50,7 @@ def checked_id_type(project: Project, id_type: str, id_value: str) -> str:
 
 def ids_of_person(connection: DuckDBPyConnection, id_type: str, id_value: str, others: Sequence[UUID] = ()) -> list[Id]:
     """The given id comes first, as the rule `clean_ids` spells it. The ids of the other profiles are added."""
+    _refuse_unreadable_views(connection)
     connection.execute("set variable other_profiles = ?", [" ".join(map(str, others))])
     connection.execute("set variable id_type = ?", [id_type])
     connection.execute("set variable id_value = ?", [id_value])
@@ -62,3 +63,10 @@ def erased_at(connection: DuckDBPyConnection, given: Id) -> datetime | None:
     hashes = [str(one) for one in [given.key_hash, *(given.former_hashes or [])]]
     moment: datetime | None = connection.execute(ERASED_AT, [hashes]).fetchall()[0][0]
     return moment
+
+
+def _refuse_unreadable_views(connection: DuckDBPyConnection) -> None:
+    """On a lake, a rule may have been written for Spark alone."""
+    query = "select sql from builds.queries where use = 'error' and relation = 'person_ids'"
+    for row in fetch(connection, query) if has_table(connection, "builds", "queries") else []:
+        raise CallError(f"DuckDB finds a person's ids on a lake too, and cannot read {row['sql']}")

@@ -8,31 +8,42 @@ import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
 from firstparty.people.finding import Id
-from firstparty.warehouse.sql import quoted
+from firstparty.warehouse.sql import FILES, quoted
 
 # What only repeats seeds/identity_fixes.csv is passed over: the receipt names that file.
-FILTERS = {"main.import_warnings": "where warning <> 'fix_without_effect'"}
+FILTERS = dict.fromkeys(
+    ["main.import_warnings", "intermediate.int_matching_warnings"], "where warning <> 'fix_without_effect'"
+)
 # The tables that users know by their views.
 KNOWN_AS = {"raw.own_lines": "raw.lines", "raw.texts": "raw.lines", "intermediate.int_profile_rows": "main.profiles"}
-TABLES = """
-    select schema_name, table_name from duckdb_tables()
+TABLES = f"""
+    select schema_name, table_name from (
+        select database_name, schema_name, table_name from duckdb_tables()
+        union all
+        select database_name, schema_name, view_name from duckdb_views() where contains(sql, '{FILES}')
+    )
     where database_name = current_database()
         and (schema_name, table_name) not in (('seeds', 'identity_fixes'), ('intermediate', 'int_fixes'))
+        and (schema_name, table_name) <> ('staging', 'stg_identity_fixes')
 """
 SEARCH = """
-    with rows as not materialized (
-        select rowid as row_id, concat_ws(' ', unpack(cast(columns(*) as varchar))) as cells from {table} {filter}
-    )
-    select count(distinct row_id) filter (where is_sure), count(distinct row_id)
-    from (select row_id, regexp_matches(cells, $1) as is_sure from rows where regexp_matches(cells, $2) {by_word})
+    with rows as (select concat_ws(' ', unpack(cast(columns(*) as varchar))) as cells from {table} {filter})
+    select count(*) filter (where is_sure), count(*) from ({found})
 """
+BY_PATTERN = "select regexp_matches(cells, $1) as is_sure from rows where regexp_matches(cells, $2)"
 # A pattern cannot hold the thousands of ids that a profile may have, so the others are looked up as plain words.
 MAX_IN_A_PATTERN = 500
-BY_WORD = r"""
-    union all
-    select row_id, is_sure
-    from (select row_id, unnest(regexp_extract_all(lower(cells), '[\w@+-]+(?:\.[\w@+-]+)*')) as found from rows)
-    join words on found = lower(word)
+BY_WORD_TOO = r"""
+    select bool_or(is_sure_by_pattern or is_sure) as is_sure
+    from (
+        select row_number() over () as row_id, regexp_matches(cells, $1) as is_sure_by_pattern,
+            regexp_matches(cells, $2) as has_pattern,
+            unnest([''] || regexp_extract_all(lower(cells), '[\w@+-]+(?:\.[\w@+-]+)*')) as found
+        from rows
+    )
+    left join words on found = lower(word)
+    where has_pattern or word is not null
+    group by row_id
 """
 
 
@@ -48,10 +59,14 @@ def scan(connection: DuckDBPyConnection, ids: list[Id]) -> dict[str, Finding]:
     parameters = [whole_words([text for text, is_sure in first.items() if is_sure]), whole_words([*first])]
     connection.register("words", pa.table({"word": pa.array([*rest], pa.string()), "is_sure": [*rest.values()]}))
     counts: dict[str, list[tuple[int, int]]] = defaultdict(list)
-    for schema, table in connection.execute(TABLES).fetchall():
+    tables = connection.execute(TABLES).fetchall()
+    for schema, table in tables:
         name, relation = f"{schema}.{table}", f"{quoted(schema)}.{quoted(table)}"
-        query = SEARCH.format(table=relation, filter=FILTERS.get(name, ""), by_word=BY_WORD * bool(rest))
-        counts[KNOWN_AS.get(name, name)] += connection.execute(query, parameters).fetchall()
+        query = SEARCH.format(table=relation, filter=FILTERS.get(name, ""), found=BY_WORD_TOO if rest else BY_PATTERN)
+        known_as = KNOWN_AS.get(name, name)
+        counts[name if tuple(known_as.split(".")) in tables else known_as] += connection.execute(
+            query, parameters
+        ).fetchall()
     names = sorted(counts, key=lambda name: (not name.startswith("raw."), not name.startswith("main."), name))
     return {name: Finding(*map(sum, zip(*counts[name], strict=True))) for name in names}
 

@@ -20,6 +20,7 @@ from firstparty.file_modes import replace_file, umask_for
 from firstparty.sources.base import Entry
 
 NOTE, CONTENT = "about.json", "content"
+KEPT_FOR_A_LAKE = "lake.duckdb"  # in the place of a warehouse; the project's .gitignore covers that name
 
 
 @dataclass(frozen=True)

@@ -61,23 +61,23 @@ def keep_earlier_results(connection: DuckDBPyConnection) -> None:
             connection.execute(f"create table earlier.{table} as select {selection} from main.{table}")
         except (duckdb.CatalogException, duckdb.BinderException):
             connection.execute(f"create table earlier.{table} ({columns})")
-    for name, relation in _compared(connection).items():
+    for name, relation in compared(connection).items():
         with suppress(duckdb.Error):  # It has not been built.
-            connection.execute(f"create table earlier.{quoted(name)} as from {relation}")
+            connection.execute(f"create table earlier.{quoted(name)} as from {quoted_relation(relation)}")
 
 
 def compare(connection: DuckDBPyConnection) -> list[dict[str, Any]]:
     """The results that differ, and all audiences, each with counts and examples."""
-    now = _compared(connection)
-    query = "select table_name from duckdb_tables() where schema_name = 'earlier' and starts_with(table_name, ?)"
+    now = {name: quoted_relation(relation) for name, relation in compared(connection).items()}
+    query = "select table_name from information_schema.tables where table_schema = 'earlier' and table_name ^@ ?"
     gone = sorted({name for (name,) in connection.execute(query, [AUDIENCE]).fetchall()} - now.keys())
     found = [_compare(connection, name, now.get(name)) for name in [*now, *gone]]
     return [one for one in found if one["is_audience"] or one["examples"]]
 
 
-def _compared(connection: DuckDBPyConnection) -> dict[str, str]:
+def compared(connection: DuckDBPyConnection) -> dict[str, str]:
     audiences = sorted(record.audiences(connection).items())
-    return {name: f"main.{name}" for name in KEYS} | {AUDIENCE + name: quoted_relation(one) for name, one in audiences}
+    return {name: f"main.{name}" for name in KEYS} | {AUDIENCE + name: one for name, one in audiences}
 
 
 def _compare(connection: DuckDBPyConnection, name: str, relation: str | None) -> dict[str, Any]:

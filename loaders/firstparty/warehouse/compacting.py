@@ -27,6 +27,11 @@ def needs_another_build(connection: DuckDBPyConnection) -> bool:
     return bool(connection.execute(query).fetchall()[0][0])
 
 
+def mark_done(connection: DuckDBPyConnection, database: str = "") -> None:
+    for table in CAUSES:
+        connection.execute(f"update {database}{table} set is_compacted = true")
+
+
 def compact(connection: DuckDBPyConnection) -> None:
     """Nothing may be written through this connection's database afterwards: it still has the old file open."""
     warehouse = file_of(connection).resolve()
@@ -38,8 +43,7 @@ def compact(connection: DuckDBPyConnection) -> None:
             connection.execute("force checkpoint")
             connection.execute(f"attach {literal(copy)} as {copy_name}")
             connection.execute(f"copy from database {quoted(name)} to {copy_name}")
-            for table in CAUSES:
-                connection.execute(f"update {copy_name}.{table} set is_compacted = true")
+            mark_done(connection, f"{copy_name}.")
             # It stays attached, and so locked, until the old file is closed too.
             connection.execute(f"checkpoint {copy_name}")
             copy_access(warehouse, copy)

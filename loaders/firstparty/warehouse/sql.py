@@ -6,6 +6,8 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+FILES = "firstparty_files"  # what a view of a table in a lake calls its files
+
 
 def fetch(connection: DuckDBPyConnection, sql: str, *parameters: Any) -> list[dict[str, Any]]:
     return list(connection.sql(sql, params=parameters).to_arrow_table().to_pylist())

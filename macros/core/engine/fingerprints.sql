@@ -41,5 +41,10 @@
 
 {# It may differ between releases of the engine, so it serves only where that costs no more than time. #}
 {% macro quick_hash() -%}
-    {{ 'hash' if can_change_rows() else 'xxhash64' }}({{ varargs | join(', ') }})
+    {{ 'hash' if target.type == 'duckdb' else 'xxhash64' }}({{ varargs | join(', ') }})
+{%- endmacro %}
+
+{# Likewise, of a type whose sum does not overflow. #}
+{% macro summable_hash() -%}
+    cast({{ quick_hash(*varargs) }} as {{ 'ubigint' if target.type == 'duckdb' else 'decimal(20, 0)' }})
 {%- endmacro %}

@@ -31,3 +31,24 @@
         select node, lowest_node from lowest
     )
 {%- endmacro %}
+
+
+{#
+    Starts a query with the CTEs in the body of a `call` block, and then `reached (origin, node)`. That has the rows of
+    the query `starts`, and each node to which the query `edges (node, next_node)` leads from one, with its origin.
+#}
+{% macro with_reached(starts, edges) -%}
+    {{ adapter.dispatch('with_reached', 'firstparty')(caller(), starts, edges) }}
+{%- endmacro %}
+
+{% macro default__with_reached(tables, starts, edges) -%}
+    with recursive {{ tables }},
+
+    steps (node, next_node) as materialized ({{ edges }}),
+
+    reached (origin, node) as (
+        {{ starts }}
+        union
+        select reached.origin, steps.next_node from reached inner join steps on reached.node = steps.node
+    )
+{%- endmacro %}

@@ -7,8 +7,3 @@
 {% macro session_text(name) -%}
     cast({{ "getvariable('" ~ name ~ "')" if target.type == 'duckdb' else 'null' }} as string)
 {%- endmacro %}
-
-{# Whether stored rows can be updated and deleted. If not, each build starts afresh, and nobody can be erased. #}
-{% macro can_change_rows() -%}
-    {{ return(target.type == 'duckdb') }}
-{%- endmacro %}

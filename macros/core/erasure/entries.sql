@@ -1,14 +1,15 @@
 {# Adds what this build has learnt to raw.erased_ids. int_recorded_ids tells for how long an entry counts. #}
 {% macro record_ids() -%}
-    {%- set columns = 'key_hash, text_hash, has_owner, id_type, person_hash, tied_to_hash, file_id' -%}
-    insert into raw.erased_ids (run_id, {{ columns }})
+{%- set columns = 'key_hash, text_hash, has_owner, id_type, person_hash, tied_to_hash, file_id' -%}
+{% call insert_into('raw.erased_ids') %}
     with recorded as (
         select * from {{ ref('int_recorded_ids') }}
     ),
 
     seen as (
         select ids.*, ids.id_position > 1 as has_owner, erased.person_hash
-        from {{ ref('int_id_hashes') }} as ids inner join {{ ref('int_erased_ids') }} as erased using (key_hash)
+        from {{ ref('int_id_hashes') }} as ids
+        inner join {{ ref('int_erased_ids') }} as erased on ids.key_hash = erased.key_hash
     ),
 
     standing as (
@@ -26,21 +27,21 @@
     ),
 
     spellings as (
-        select * exclude (text_hashes), unnest(text_hashes) as text_hash from {{ ref('int_erased_ids') }}
+        select key_hash, id_type, person_hash, explode(text_hashes) as text_hash from {{ ref('int_erased_ids') }}
     ),
 
     {#- A linked row's key goes with the id of the line that used it and, if that is a later line, with its file. #}
     row_keys as (
         select
-            unnest(erased_rows.key_hashes) as key_hash,
+            explode(erased_rows.key_hashes) as key_hash,
             coalesce(lines.key_hash, erased_rows.id_hash) as tied_to_hash,
-            case
-                when not exists (select 1 from raw.erasures where cause = 'request' and not is_compacted)
-                    then parts.file_id
-            end as file_id
+            parts.file_id
         from {{ ref('int_erased_rows') }} as erased_rows
         left join {{ ref('int_erased_id_lines') }} as lines on erased_rows.used_by = lines.record_id and lines.is_own
-        left join raw.parts as parts on {{ part_of('lines.record_id') }} = parts.part_id
+        left join (
+            select * from raw.parts
+            where not exists (select 1 from raw.erasures where cause = 'request' and not is_compacted)
+        ) as parts on {{ part_of('lines.record_id') }} = parts.part_id
     ),
 
     entries ({{ columns }}) as (
@@ -62,5 +63,6 @@
 
     select landing.run_id, entries.*
     from (select * from entries except select {{ columns }} from recorded where not is_new) as entries
-    cross join staging.landing;
+    cross join staging.landing
+{% endcall %}
 {%- endmacro %}

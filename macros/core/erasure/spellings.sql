@@ -6,22 +6,26 @@
 
 {# A hash cannot be cleaned, so these are tried: the usual spellings that cleaning turns into this id or key. #}
 {% macro usual_spellings(text) -%}
-    [{{ text }} || '.0', {{ text }} || '.00', '="' || {{ text }} || '"', '''' || {{ text }}, '''' || {{ text }} || '''']
+    {%- set spellings = [] -%}
+    {%- for before, after in [('', '.0'), ('', '.00'), ('="', '"'), ("'", ''), ("'", "'")] -%}
+        {%- do spellings.append(literal(before) ~ ' || ' ~ text ~ ' || ' ~ literal(after)) -%}
+    {%- endfor -%}
+    {{ list_of(*spellings) }}
 {%- endmacro %}
 
 
 {# The hashes under which an id may have been erased before it was cleaned as it is now. #}
 {% macro former_hashes(id_type, id_value, delivered_value, is_lower_cased, guesses='true') -%}
-    [
-        {{ erased_hash(fingerprint(id_type, 'spelling')) }}
-        for spelling in list_concat(
-            [{{ delivered_value }}, case when {{ is_lower_cased }} then lower({{ delivered_value }}) end],
-            case when {{ guesses }} then {{ usual_spellings(id_value) }} end,
-            case
-                when {{ guesses }} and {{ id_type }} in ('idfa', 'aaid')
-                    then [lower({{ id_value }}), upper({{ id_value }})]
-            end
-        )
-        if spelling <> {{ id_value }}
-    ]
+    {%- set delivered = list_of(delivered_value, 'case when ' ~ is_lower_cased ~ ' then ' ~ lower(delivered_value) ~ ' end') -%}
+    {%- set guessed -%}
+        case
+            when {{ guesses }} and {{ id_type }} in ('idfa', 'aaid')
+                then {{ list_concat(usual_spellings(id_value), list_of(lower(id_value), 'upper(' ~ id_value ~ ')')) }}
+            when {{ guesses }} then {{ usual_spellings(id_value) }}
+        end
+    {%- endset -%}
+    {{ each(
+        'spelling in ' ~ list_concat(delivered, guessed), erased_hash(fingerprint(id_type, 'spelling')),
+        where='spelling <> ' ~ id_value
+    ) }}
 {%- endmacro %}

@@ -10,6 +10,12 @@
 {%- endmacro %}
 
 
+{# An aggregate over the entries of an id: the person whom the first names, if any. #}
+{% macro first_person_hash() -%}
+    min({{ struct_of(run_id='run_id', is_nobody='person_hash is null', person_hash='person_hash') }}).person_hash
+{%- endmacro %}
+
+
 {# What raw.erased_names keeps of an order with its time. Null without one. #}
 {% macro timed_order_hash(order_id, ordered_at) -%}
     case when {{ ordered_at }} is not null then {{ erased_hash(order_id, ordered_at) }} end
@@ -29,6 +35,11 @@
 {%- endmacro %}
 
 
+{% macro is_a_word(text) -%}
+    {{ is_shaped(text, literal(word_pattern())) }}
+{%- endmacro %}
+
+
 {% macro words_of(text) -%}
     {{ regex_captures(text, '(' ~ word_pattern() ~ ')') }}
 {%- endmacro %}
@@ -36,13 +47,8 @@
 
 {# With the cells that are more than one word, for ids such as `+44 20 7946`, whatever the line's format. #}
 {% macro words_and_cells(text) -%}
-    list_concat(
-        {{ words_of(text) }},
-        [
-            cell for cell in [trim(piece) for piece in {{ regex_captures(text, '([^,;|\\t^"]+)') }}]
-            if not {{ is_shaped('cell', literal(word_pattern())) }}
-        ]
-    )
+    {%- set cells = each('piece in ' ~ regex_captures(text, '([^,;|\\t^"]+)'), 'trim(piece)') -%}
+    {{ list_concat(words_of(text), each('cell in ' ~ cells, where='not ' ~ is_a_word('cell'))) }}
 {%- endmacro %}
 
 
@@ -60,18 +66,11 @@
 
 {# The text with the mark in the place of each of these cells, the longest first, and then of each of these words. #}
 {% macro without_texts(text, texts) -%}
-    {%- set without_cells -%}
-        list_reduce(
-            [longest.cell for longest in list_reverse_sort([
-                {'size': length(cell), 'cell': cell}
-                for cell in {{ texts }} if not {{ is_shaped('cell', literal(word_pattern())) }}
-            ])],
-            lambda so_far, cell: replace(so_far, cell, {{ erased_mark() }}),
-            {{ text }}
-        )
-    {%- endset -%}
-    array_to_string([
-        case when list_contains({{ texts }}, piece) then {{ erased_mark() }} else piece end
-        for piece in {{ regex_captures(without_cells, '(?s)(' ~ word_pattern() ~ '|.)') }}
-    ], '')
+    {%- set cells = each('cell in ' ~ texts, struct_of(place='-length(cell)', cell='cell'), where='not ' ~ is_a_word('cell')) -%}
+    {%- set without_cells = fold(
+        each('longest in array_sort(' ~ cells ~ ')', 'longest.cell'), text, 'replace(so_far, item, ' ~ erased_mark() ~ ')'
+    ) -%}
+    array_join({% call each('piece in ' ~ regex_captures(without_cells, '(?s)(' ~ word_pattern() ~ '|.)')) %}
+        case when array_contains({{ texts }}, piece) then {{ erased_mark() }} else piece end
+    {% endcall %}, '')
 {%- endmacro %}

@@ -1,8 +1,8 @@
 -- One row per attribute or id type that differs: how many profiles gain it, hold another value and lose it,
 -- with up to three examples of each.
 
-with all_values as not materialized (
-    select *, lower(attribute) as field
+with all_values as {{ materialized(false) }} (
+    select *, {{ lower('attribute') }} as field, {{ summable_hash('origin', 'value') }} as value_hash
     from {{ ref('dry_run_values') }}
     where attribute <> 'profile_id'
 ),
@@ -11,8 +11,8 @@ sides as (
     select
         all_values.profile_id,
         all_values.field,
-        sum(hash(all_values.origin, all_values.value)) filter (where all_values.side = 'before') as before_hash,
-        sum(hash(all_values.origin, all_values.value)) filter (where all_values.side = 'after') as after_hash
+        sum(all_values.value_hash) filter (where all_values.side = 'before') as before_hash,
+        sum(all_values.value_hash) filter (where all_values.side = 'after') as after_hash
     from all_values
     semi join {{ ref('dry_run_profiles') }} as profiles on all_values.profile_id = profiles.profile_id
     group by all_values.profile_id, all_values.field
@@ -28,13 +28,13 @@ changes as (
 ),
 
 counts as (
-    select field, change, count(*) as profile_count, min(profile_id, 3) as example_ids
+    select field, change, count(*) as profile_count, min_by(profile_id, profile_id, 3) as example_ids
     from changes
     group by field, change
 ),
 
 chosen as (
-    select field, change, unnest(example_ids) as profile_id from counts
+    select field, change, explode(example_ids) as profile_id from counts
 ),
 
 -- Each side of an example, as one text. A cell of `profiles` has it so already.
@@ -46,7 +46,7 @@ texts as (
         min(all_values.attribute) as attribute,
         coalesce(
             min(all_values.value) filter (where all_values.origin = 'cell'),
-            string_agg(all_values.value, ', ' order by all_values.value)
+            {{ string_agg('all_values.value', "', '", 'all_values.value') }}
         ) as value
     from chosen
     inner join all_values on chosen.profile_id = all_values.profile_id and chosen.field = all_values.field
@@ -64,10 +64,10 @@ examples as (
     select
         chosen.field,
         coalesce(min(later.attribute), min(earlier.attribute)) as attribute,
-        list(
-            {{ struct_of(change='chosen.change', subject='id_value', before='earlier.value', after='later.value') }}
-            order by chosen.change = 'added', chosen.change, subjects.id_value, chosen.profile_id
-        ) as examples
+        {{ ordered_list(
+            struct_of(change='chosen.change', subject='id_value', before='earlier.value', after='later.value'),
+            "(chosen.change = 'added', chosen.change, subjects.id_value, chosen.profile_id)"
+        ) }} as examples
     from chosen
     left join texts as earlier
         on chosen.field = earlier.field and chosen.profile_id = earlier.profile_id and earlier.side = 'before'

@@ -1,13 +1,17 @@
 -- One row per profile that the dry run adds, changes or removes.
 
-with sides as (
+with hashed as (
+    select *, {{ summable_hash('origin', lower('attribute'), 'value') }} as value_hash from {{ ref('dry_run_values') }}
+),
+
+sides as (
     select
         profile_id,
-        sum(hash(origin, lower(attribute), value)) filter (where side = 'before') as before_hash,
-        sum(hash(origin, lower(attribute), value)) filter (where side = 'after') as after_hash,
+        sum(value_hash) filter (where side = 'before') as before_hash,
+        sum(value_hash) filter (where side = 'after') as after_hash,
         bool_or(side = 'before' and attribute = 'profile_id') as was_listed,
         bool_or(side = 'after' and attribute = 'profile_id') as is_listed
-    from {{ ref('dry_run_values') }}
+    from hashed
     group by profile_id
 )
 

@@ -1,6 +1,6 @@
 -- One row per problem of a line that was not rejected before: in a new file, or under a changed rule.
 
-select rejected.* exclude (line)
+select rejected.* {{ exclude('line') }}
 from {{ ref('rejected_lines') }} as rejected
 anti join {{ source('earlier', 'rejected_lines') }} as earlier
     on

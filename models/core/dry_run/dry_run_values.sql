@@ -44,5 +44,5 @@ select
     'cell' as origin,
     column_name as attribute,
     -- One 2.5 turns a column of whole numbers into 1.0, 2.0 and so on, which changes nobody.
-    case when ends_with(value, '.0') then left(value, -2) else value end as value
+    case when value like '%.0' then left(value, length(value) - 2) else value end as value
 from cells

@@ -20,8 +20,8 @@ lines as (
         ids.record_id,
         min(ids.id_position) filter (where not ids.is_unlinked) as erased_position,
         min_by(ids.key_hash, ids.id_position) as key_hash,
-        flatten(list(ids.text_hashes)) as text_hashes,
-        list_distinct(list(ids.delivered_value)) as delivered_values,
+        flatten(array_agg(ids.text_hashes)) as text_hashes,
+        {{ list_distinct('array_agg(ids.delivered_value)') }} as delivered_values,
         -- Matching joins the line's best id to this one, or might once the line is accepted and stands.
         bool_or(
             links.key_hash is not null or ids.merges_shared_ids or not erased.is_owned
@@ -47,17 +47,17 @@ known_ids as (
 
 -- A line is another's if a better id in it is that of a known person.
 lines_of_others as (
-    select ids.record_id
+    select distinct ids.record_id
     from {{ ref('int_id_hashes') }} as ids
     inner join lines on ids.record_id = lines.record_id and ids.id_position < lines.erased_position
     semi join known_ids on ids.key_hash = known_ids.key_hash
 )
 
 select
-    record_id,
-    key_hash,
-    text_hashes,
-    delivered_values,
-    erased_position is not null
-    and record_id not in (select others.record_id from lines_of_others as others) as is_own
+    lines.record_id,
+    lines.key_hash,
+    lines.text_hashes,
+    lines.delivered_values,
+    lines.erased_position is not null and lines_of_others.record_id is null as is_own
 from lines
+left join lines_of_others on lines.record_id = lines_of_others.record_id

@@ -1,12 +1,15 @@
 -- One row per id of an erased person: those on record, and those that lines have tied to them since.
 -- Of the links and joins that matching makes, it follows those that leave no doubt.
 
-with recursive recorded as (
+{% call with_reached(
+    starts='select person_hash, key_hash from recorded', edges='select erased_hash, tied_hash from ties'
+) %}
+recorded as (
     select
         key_hash,
-        arg_min_null(person_hash, (run_id, person_hash)) as person_hash,
+        {{ first_person_hash() }} as person_hash,
         max(id_type) as id_type,
-        list(text_hash) as text_hashes,
+        array_agg(text_hash) as text_hashes,
         bool_or(has_owner) as has_owner,
         bool_or(id_type is null) as is_shared,
         bool_and(is_new) as is_new
@@ -58,7 +61,7 @@ lower_ids as (
     group by key_hash
 ),
 
-ties as materialized (
+ties as (
     -- A lower id is the person's if it has stood beside nobody else's, or since then only beside newcomers that join.
     select matched.linked_hash as erased_hash, matched.key_hash as tied_hash
     from matched
@@ -76,24 +79,17 @@ ties as materialized (
     select key_hash as erased_hash, linked_hash as tied_hash
     from matched
     where is_newcomer and (is_linked or is_joined)
-),
-
-reached (key_hash, person_hash) as (
-    select key_hash, person_hash from recorded
-    union
-    select ties.tied_hash, reached.person_hash
-    from reached
-    inner join ties on reached.key_hash = ties.erased_hash
-),
+)
+{% endcall %},
 
 erased as (
-    select key_hash, min(person_hash) as person_hash
+    select node as key_hash, min(origin) as person_hash
     from reached
-    group by key_hash
+    group by node
 ),
 
 seen as (
-    select key_hash, min(id_type) as id_type, list_distinct(flatten(list(distinct text_hashes))) as text_hashes
+    select key_hash, min(id_type) as id_type, flatten(array_agg(distinct text_hashes)) as text_hashes
     from {{ ref('int_id_hashes') }}
     where key_hash in (select erased.key_hash from erased)
     group by key_hash
@@ -104,7 +100,7 @@ select
     if(recorded.key_hash is null, erased.person_hash, recorded.person_hash) as person_hash,
     coalesce(recorded.id_type, seen.id_type) as id_type,
     -- Of the id, and of each spelling in which it has been delivered.
-    list_distinct(list_concat(recorded.text_hashes, seen.text_hashes)) as text_hashes,
+    {{ list_distinct(list_concat('recorded.text_hashes', 'seen.text_hashes')) }} as text_hashes,
     recorded.is_shared is true as is_shared,
     (recorded.has_owner is true or lower_ids.key_hash is not null) as is_owned,
     coalesce(recorded.is_new or is_owned <> recorded.has_owner, true) as is_new

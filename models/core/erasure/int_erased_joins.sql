@@ -1,7 +1,10 @@
 -- One row per id and best id beside it that matching across systems would join to an erased person, had they stayed.
 -- An entry without a type says that another person has had the id too, so that it joins nobody.
 
-with recursive sightings as (
+{% call with_reached(
+    starts='select person_hash, key_hash from recorded where person_hash is not null', edges='select * from edges'
+) %}
+sightings as (
     select * from {{ ref('int_id_hashes') }}
     where adds_ids and is_standing
 ),
@@ -9,7 +12,7 @@ with recursive sightings as (
 recorded as (
     select
         key_hash,
-        arg_min_null(person_hash, (run_id, person_hash)) as person_hash,
+        {{ first_person_hash() }} as person_hash,
         max(id_type) as id_type,
         bool_or(id_type is null) as is_shared
     from {{ ref('int_recorded_ids') }}
@@ -80,21 +83,17 @@ joins as (
     anti join contested_ids on pairs.key_hash = contested_ids.key_hash
 ),
 
-edges as materialized (
+edges as (
     select key_hash, linked_hash from links
     union all
     select key_hash, linked_hash from joins
     union all
     select linked_hash, key_hash from joins
-),
+)
+{% endcall %},
 
-chains (person_hash, key_hash) as (
-    select person_hash, key_hash from recorded
-    where person_hash is not null
-    union
-    select chains.person_hash, edges.linked_hash
-    from chains
-    inner join edges on chains.key_hash = edges.key_hash
+chains as (
+    select origin as person_hash, node as key_hash from reached
 ),
 
 -- If a chain would give the person a second id of such a type, none of its joins is made.

@@ -2,6 +2,8 @@
 -- It takes the lines of held deliveries too, because an approval must bring nobody back.
 -- depends_on: {{ ref('int_fixes') }}
 
+{% set placing = 'apply_order, landing_order, merges_shared_ids, id_position, user_key' %}
+
 with standing as (
     select *, true as creates_profiles, record_id as landing_order, apply_order as delivered_order
     from {{ ref('int_id_hashes') }}
@@ -14,23 +16,26 @@ recorded as (
     group by key_hash
 ),
 
+firsts as (
+    select * from standing
+    qualify row_number() over (partition by id_key order by apply_order) = 1
+),
+
 -- The erased lines are blank, so one that comes before all others stands in for them.
 sightings as (
-    select * from standing
+    select * {{ exclude(placing) }}, {{ placing }} from standing
 
     union all
 
     select
-        standing.* replace (
-            0 as apply_order,
-            0 as landing_order,
-            false as merges_shared_ids,
-            if(recorded.has_owner, 2, 1) as id_position,
-            if(recorded.has_owner, standing.key_hash, standing.id_key) as user_key
-        )
-    from standing
-    inner join recorded on standing.key_hash = recorded.key_hash
-    qualify row_number() over (partition by standing.id_key order by standing.apply_order) = 1
+        firsts.* {{ exclude(placing) }},
+        0 as apply_order,
+        0 as landing_order,
+        false as merges_shared_ids,
+        if(recorded.has_owner, 2, 1) as id_position,
+        if(recorded.has_owner, firsts.key_hash, firsts.id_key) as user_key
+    from firsts
+    inner join recorded on firsts.key_hash = recorded.key_hash
 ),
 
 known_ids as {{ rule_over('int_known_ids', int_id_sightings='sightings') }}

@@ -34,10 +34,10 @@ erased_orders as (
     inner join {{ ref('int_file_versions') }} as files on erased.file_id = files.file_id
     where not files.is_retracted
     union
-    select feed, unnest([id_hash, timed_hash]) as name_hash from order_lines
+    select feed, explode({{ list_of('id_hash', 'timed_hash') }}) as name_hash from order_lines
     where is_own and not is_retracted
     except
-    select feed, unnest([id_hash, timed_hash]) as name_hash from order_lines
+    select feed, explode({{ list_of('id_hash', 'timed_hash') }}) as name_hash from order_lines
     where user_key is not null and not is_own
 )
 

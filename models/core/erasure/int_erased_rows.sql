@@ -6,7 +6,7 @@ with personal_parts as (
 ),
 
 uses as (
-    select record_id, unnest(linked_ids) as row_id
+    select record_id, explode(linked_ids) as row_id
     from {{ ref('int_stored_records') }}
     where exists (select 1 from personal_parts)
 ),
@@ -33,10 +33,10 @@ keyed_rows as (
         end as key_hash,
         case
             when not personal_parts.is_paired and {{ has_old_erasures() }}
-                then [
-                    {{ erased_hash('row_keys.feed', 'row_keys.link', 'spelling') }}
-                    for spelling in {{ usual_spellings('row_keys.link_key') }}
-                ]
+                then {{ each(
+                    'spelling in ' ~ usual_spellings('row_keys.link_key'),
+                    erased_hash('row_keys.feed', 'row_keys.link', 'spelling')
+                ) }}
         end as former_hashes,
         ids.id_hash
     from {{ ref('int_link_keys') }} as row_keys
@@ -58,7 +58,7 @@ own_keys as (
 ),
 
 known_hashes as (
-    select row_id, unnest(list_append(former_hashes, key_hash)) as key_hash from keyed_rows
+    select row_id, explode({{ list_concat('former_hashes', list_of('key_hash')) }}) as key_hash from keyed_rows
     where is_own is null
 ),
 
@@ -86,6 +86,6 @@ select
     row_id as record_id,
     min(used_by) as used_by,
     min(id_hash) as id_hash,
-    list_distinct(list(key_hash)) as key_hashes
+    {{ list_distinct('array_agg(key_hash)') }} as key_hashes
 from erased_rows
 group by row_id

@@ -14,7 +14,7 @@ with changed_lines as (
 ),
 
 uses as (
-    select record_id, unnest(linked_ids) as row_id
+    select record_id, explode(linked_ids) as row_id
     from {{ ref('int_stored_records') }}
     where exists (select 1 from changed_lines)
 ),

@@ -1,6 +1,6 @@
 -- One row per id of a person in each line on which an erasure can depend, with its hashes.
 
-with ids as materialized (
+with ids as {{ materialized() }} (
     select * from {{ ref('int_nearby_ids') }}
 ),
 
@@ -35,7 +35,7 @@ lines as (
 select
     {{ line_order('lines.part_id', 'lines.line_number') }} as record_id,
     lines.part_id,
-    ids.* exclude (stored_key, record_id, text_id, part_id, line_number, may_add_ids, adds_ids),
+    ids.* {{ exclude('stored_key, record_id, text_id, part_id, line_number, may_add_ids, adds_ids') }},
     files.file_id,
     files.run_id,
     files.is_standing,
@@ -45,10 +45,10 @@ select
     ids.adds_ids and not is_unlinked as adds_ids,
     {{ erased_hash('ids.user_key') }} as user_hash,
     {{ erased_hash('ids.id_key') }} as key_hash,
-    {{ erased_hash('lower(ids.id_value)') }} as text_hash,
-    [
-        {{ erased_hash('lower(text)') }} for text in [ids.id_value, ids.delivered_value] if text is not null
-    ] as text_hashes
+    {{ erased_hash(lower('ids.id_value')) }} as text_hash,
+    {{ each(
+        'text in ' ~ list_of('ids.id_value', 'ids.delivered_value'), erased_hash(lower('text')), where='text is not null'
+    ) }} as text_hashes
 from ids
 inner join lines on ids.stored_key = lines.stored_key
 inner join {{ ref('stg_parts') }} as parts on lines.part_id = parts.part_id

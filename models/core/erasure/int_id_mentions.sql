@@ -21,7 +21,7 @@ texts as (
         standing,
         best_id_value,
         text_hashes,
-        unnest(
+        explode(
             case
                 when standing <> 'of_another' then {{ words_and_cells('line') }}
                 when {{ regex_finds('line', unmistakable_pattern()) }} then {{ words_of('line') }}
@@ -32,32 +32,34 @@ texts as (
 
 -- A short number may as well be a quantity, so the less a line is suspected, the more a text must look like an id.
 candidates as (
-    select *, lower({{ unescaped('text') }}) as plain_text
+    select *, {{ lower(unescaped('text')) }} as plain_text
     from texts
     where
         standing = 'malformed'
         or (standing = 'unowned' and {{ is_distinctive('text') }})
-        or (standing = 'has_the_id' and list_contains(text_hashes, {{ erased_hash('lower(text)') }}))
+        or (standing = 'has_the_id' and array_contains(text_hashes, {{ erased_hash(lower('text')) }}))
         or {{ regex_finds('text', unmistakable_pattern()) }}
 ),
 
-spellings as (
+readings as (
     select
         *,
-        unnest(list_distinct([
-            plain_text,
-            case when contains(plain_text, '@') then sha256(plain_text) end,
-            {{ plain_id('plain_text') }},
-            case
-                when plain_text like '+%' or plain_text like '00%'
-                    then regexp_replace({{ regex_remove('plain_text', '\\(0\\)|[\\s./()-]') }}, '^00', '+')
-            end
-        ])) as spelling
+        case when contains(plain_text, '@') then {{ sha256('plain_text') }} end as as_address,
+        {{ plain_id('plain_text') }} as as_id,
+        case
+            when plain_text like '+%' or plain_text like '00%'
+                then {{ regex_replace(regex_remove('plain_text', '\\(0\\)|[\\s./()-]'), '^00', '+') }}
+        end as as_phone
     from candidates
 ),
 
+spellings as (
+    select *, explode({{ list_distinct(list_of('plain_text', 'as_address', 'as_id', 'as_phone')) }}) as spelling
+    from readings
+),
+
 erased as (
-    select unnest(text_hashes) as text_hash from {{ ref('int_erased_ids') }}
+    select explode(text_hashes) as text_hash from {{ ref('int_erased_ids') }}
 ),
 
 found as (
@@ -72,40 +74,41 @@ found as (
 ),
 
 -- An id such as ="007" is neither a word nor a cell, and CSV and JSON each write its quotes in their own way.
-delivered as (
-    select
-        record_id,
-        text_id,
-        standing,
-        best_id_value,
-        line,
-        unnest([
-            [one, replace(one, '"', '""'), cast(to_json(one) as string)[2:-2]]
-            for one in delivered_values if not {{ is_shaped('one', literal(word_pattern())) }}
-        ]) as writings
+odd_ids as (
+    select *, explode({{ each('one in delivered_values', where='not ' ~ is_a_word('one')) }}) as odd_id
     from lines
     where standing = 'has_the_id'
 ),
 
-mentions as materialized (
+delivered as (
+    select *, {{ list_of(
+        'odd_id', "replace(odd_id, '\"', '\"\"')",
+        regex_remove('cast(to_json(' ~ list_of('odd_id') ~ ') as string)', '^\\["|"\\]$')
+    ) }} as writings
+    from odd_ids
+),
+
+mentions as {{ materialized() }} (
     select * from found
     union
-    select record_id, text_id, standing, best_id_value, unnest(writings) as text
+    select record_id, text_id, standing, best_id_value, explode(writings) as text
     from delivered
-    where list_bool_or([contains(line, writing) for writing in writings])
+    where array_contains({{ each('writing in writings', 'contains(line, writing)') }}, true)
 ),
 
 mentioning_lines as (
-    select * exclude (text_id) from mentions
+    select * {{ exclude('text_id') }} from mentions
     where text_id is null
 
     union all
 
-    select {{ line_order('lines.part_id', 'lines.line_number') }} as record_id, mentions.* exclude (record_id, text_id)
+    select
+        {{ line_order('lines.part_id', 'lines.line_number') }} as record_id,
+        mentions.* {{ exclude('record_id, text_id') }}
     from {{ source('raw', 'shared_lines') }} as lines
     inner join mentions on lines.text_id = mentions.text_id
     where {{ may_have_rows(ref('int_erased_ids')) }}
 )
 
-select record_id, standing, text, lower(text) = lower(best_id_value) as is_best_id
+select record_id, standing, text, {{ lower('text') }} = {{ lower('best_id_value') }} as is_best_id
 from mentioning_lines

@@ -9,7 +9,7 @@ with id_links as (
     from {{ ref('stg_feed_ids') }} as ids
     left join {{ ref('stg_field_rules') }} as rules on ids.feed = rules.feed and ids.field = rules.target_field
     inner join {{ ref('stg_feed_links') }} as links
-        on ids.feed = links.feed and links.parent_fields = [coalesce(rules.source_field, ids.field)]
+        on ids.feed = links.feed and links.parent_fields = {{ list_of('coalesce(rules.source_field, ids.field)') }}
     where links.parent_link = '' and {{ may_have_rows(source('raw', 'erased_ids')) }}
 ),
 
@@ -26,12 +26,12 @@ select distinct
     id_links.feed,
     id_links.link,
     cleaned.content_key as link_key,
-    unnest(list_append(
-        {{ former_hashes(
+    explode({{ list_concat(
+        former_hashes(
             'cleaned.id_type', 'cleaned.id_value', 'cleaned.value', 'cleaned.is_lower_cased', has_old_erasures()
-        ) }},
-        {{ erased_hash(id_key('cleaned')) }}
-    )) as id_hash
+        ),
+        list_of(erased_hash(id_key('cleaned')))
+    ) }}) as id_hash
 from {{ rule_over('clean_ids', int_id_readings='readings') }} as cleaned
 inner join id_links on cleaned.feed = id_links.feed and cleaned.id_type = id_links.id_type
 where cleaned.content_key is not null

@@ -6,7 +6,8 @@
 
 {% set erased_ids = source('raw', 'erased_ids') %}
 
-with recursive ids as materialized (
+{% call with_reached(starts='select 0, id_key from starts', edges='select * from edges') %}
+ids as {{ materialized() }} (
     select
         *, true as creates_profiles, record_id as apply_order, record_id as landing_order, record_id as delivered_order
     from {{ ref('int_stored_ids') }}
@@ -26,14 +27,14 @@ pairs as (
     {% endif %}
 ),
 
-edges as materialized (
+edges as (
     select id_key, linked_key from pairs
     union all
     select linked_key, id_key from pairs
 ),
 
 hashed_ids as (
-    select id_key, unnest(list_append(former_hashes, {{ erased_hash('id_key') }})) as key_hash from ids
+    select id_key, explode({{ list_concat('former_hashes', list_of(erased_hash('id_key'))) }}) as key_hash from ids
 ),
 
 starts as (
@@ -42,15 +43,9 @@ starts as (
     union
     select user_key from {{ ref('int_stored_records') }}
     where is_malformed and {{ may_have_rows(erased_ids) }}
-),
-
-reached (id_key) as (
-    select id_key from starts
-    union
-    select edges.linked_key from reached
-    inner join edges on reached.id_key = edges.id_key
 )
+{% endcall %}
 
-select ids.* exclude (creates_profiles, apply_order, landing_order, delivered_order)
+select ids.* {{ exclude('creates_profiles, apply_order, landing_order, delivered_order') }}
 from ids
-semi join reached on ids.id_key = reached.id_key
+semi join reached on ids.id_key = reached.node

@@ -1,7 +1,11 @@
 -- One row per entry of raw.erased_ids that counts, and per id that is erased under a former spelling.
 -- An entry that a line tied to another counts while that does, until the line's file is retracted or reloaded.
 
-with recursive reloads as (
+{% call with_reached(
+    starts='select 0, key_hash from standing where tied_to_hash is null',
+    edges='select tied_to_hash, key_hash from standing'
+) %}
+reloads as (
     select file_id, max(run_id) as run_id
     from {{ source('raw', 'decisions') }}
     where action = 'reload' and error is null
@@ -14,24 +18,16 @@ standing as (
     anti join reloads on entries.file_id = reloads.file_id and entries.run_id < reloads.run_id
     anti join {{ ref('stg_decisions') }} as decisions
         on entries.file_id = decisions.file_id and decisions.action = 'retract'
-),
-
-erased (key_hash) as (
-    select key_hash from standing
-    where tied_to_hash is null
-    union
-    select standing.key_hash
-    from erased
-    inner join standing on erased.key_hash = standing.tied_to_hash
-),
+)
+{% endcall %},
 
 counting as (
     select * from standing
-    where coalesce(tied_to_hash, key_hash) in (select erased.key_hash from erased)
+    where coalesce(tied_to_hash, key_hash) in (select reached.node from reached)
 ),
 
 spellings as (
-    select key_hash, text_hash, unnest(former_hashes) as former_hash
+    select key_hash, text_hash, explode(former_hashes) as former_hash
     from {{ ref('int_id_hashes') }}
 ),
 

@@ -27,7 +27,7 @@ with records as (
 ),
 
 sightings as (
-    select *, unnest(ids) as id, generate_subscripts(ids, 1) as id_position
+    select *, {{ unnest_numbered('ids', 'id', 'id_position') }}
     from records
 
     union all
@@ -35,24 +35,24 @@ sightings as (
     -- The device of a match may be a person's id of any device type. It ranks below the line's own.
     select
         records.*,
-        { 'id_rank': 0, 'id_type': id_types.id_type, 'id_value': {{ value_of('contents.fields', 'device_id') }} } as id,
-        len(records.ids) + row_number() over (partition by records.stored_key order by id_types.id_type) as id_position
+        {{ struct_of(id_rank=0, id_type='id_types.id_type', id_value=value_of('contents.fields', 'device_id')) }} as id,
+        size(records.ids) + row_number() over (partition by records.stored_key order by id_types.id_type) as id_position
     from records
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
     cross join {{ ref('stg_id_types') }} as id_types
-    where records.kind = 'user_matches' and len(contents.fields) > 0 and id_types.is_device
+    where records.kind = 'user_matches' and size(contents.fields) > 0 and id_types.is_device
 ),
 
 respelled as (
-    select content_key, unnest(respelled_ids) as id
+    select content_key, explode(respelled_ids) as id
     from {{ ref('int_contents') }}
     where {{ may_have_rows(source('raw', 'erased_ids')) }}
 ),
 
 keyed as (
     select
-        sightings.* exclude (id, ids),
-        sightings.ids[1].id_type as user_type,
+        sightings.* {{ exclude('id, ids') }},
+        try_element_at(sightings.ids, 1).id_type as user_type,
         sightings.id.id_type,
         sightings.id.id_value,
         respelled.id.delivered_value,
@@ -65,7 +65,7 @@ keyed as (
 )
 
 select
-    keyed.* exclude (is_masked),
+    keyed.* {{ exclude('is_masked') }},
     id_types.joins_profiles,
     {{ former_hashes(
         'keyed.id_type', 'keyed.id_value', 'keyed.delivered_value', 'id_types.is_lower_cased', has_old_erasures()

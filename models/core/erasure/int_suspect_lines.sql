@@ -24,13 +24,13 @@ parts as (
 ),
 
 used_rows as (
-    select distinct unnest(records.linked_ids) as record_id
+    select distinct explode(records.linked_ids) as record_id
     from {{ ref('int_stored_records') }} as records
     cross join scope
 ),
 
 known_users as (
-    select key_hash from {{ ref('int_id_hashes') }}
+    select distinct key_hash from {{ ref('int_id_hashes') }}
     where adds_ids
 ),
 
@@ -71,20 +71,19 @@ select
     lines.line,
     records.is_malformed is true as is_malformed,
     case
-        when
-            records.is_malformed and parts.is_of_people
-            and {{ erased_hash('records.user_key') }} not in (select known_users.key_hash from known_users)
-            then 'malformed'
+        when records.is_malformed and parts.is_of_people and known_users.key_hash is null then 'malformed'
         -- Its id cell names somebody else, or it is a product's or a linked row.
         when records.is_malformed then 'unowned'
         -- Such as a line without a readable id, an unused linked row, or a line of a feed that is not declared.
         when used_rows.record_id is null and (records.user_key is null or records.is_filtered) then 'unowned'
         else 'of_another'
     end as standing,
-    case when parts.is_of_people then records.ids[1].id_value end as best_id_value
+    case when parts.is_of_people then try_element_at(records.ids, 1).id_value end as best_id_value
 from lines
 inner join parts on lines.part_id = parts.part_id
 left join {{ ref('int_stored_records') }} as records
     on {{ stored_record_key('lines') }} = {{ stored_record_key('records') }}
 left join used_rows on lines.record_id = used_rows.record_id
+left join known_users
+    on case when records.is_malformed then {{ erased_hash('records.user_key') }} end = known_users.key_hash
 where {{ may_have_rows(ref('int_erased_ids')) }}

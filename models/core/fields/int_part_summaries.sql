@@ -1,6 +1,6 @@
 -- One row per text file of a main file that has been read: its line counts, and the fields of its accepted lines.
 -- It is the last of the stored models to be written, so a row here also marks the part as done.
--- depends_on: {{ after_erasures() }}
+-- depends_on: {{ ref('int_erasures') }}
 
 {{ config(materialized='stored', meta={'work': 'lines'}) }}
 

@@ -1,7 +1,7 @@
 -- One row per landed line of a main file, and per malformed linked row. With a year of snapshots that is very many, so
 -- a model that is built each time reads only some parts of it, or int_needed_records.
 
-{{ config(materialized='view') }}
+{{ config(materialized='view', meta={'on_spark': 'view'}) }}
 
 select record_id, part_id, line_number, * {{ exclude('record_id, part_id, line_number') }}
 from {{ ref('int_stored_records') }}

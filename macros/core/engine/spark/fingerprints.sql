@@ -5,8 +5,8 @@
 {%- endmacro %}
 
 {% macro spark__set_fingerprint(member) -%}
-    {%- set half = 'hex(bit_xor(bigint(conv(substr(md5({0}), {1}, 16), 16, -10))))' -%}
-    concat_ws(' ', {{ half.format(member, 1) }}, {{ half.format(member, 17) }})
+    {%- set half = "lpad(hex(bit_xor(bigint(conv(substr(md5({0}), {1}, 16), 16, -10)))), 16, '0')" -%}
+    concat({{ half.format(member, 1) }}, {{ half.format(member, 17) }})
 {%- endmacro %}
 
 {% macro spark__combined_key(keys) -%}

@@ -6,6 +6,7 @@
     {%- set slice_start = 'greatest(if({1} < 0, size({0}) + 1, 0) + ({1}), 1)' -%}
     {%- set slice_end = 'if({2} < 0, size({0}) + 1, 0) + ({2})' -%}
     {{ {
+        'divide': '(({0}) div {1})',
         'exclude': 'except ({0})',
         'generate_series': 'if({1} < {0}, array(), sequence(cast({0} as int), cast({1} as int)))',
         'isfinite': "(abs({0}) < double('infinity'))",

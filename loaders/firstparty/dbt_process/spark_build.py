@@ -1,0 +1,129 @@
+"""What the hooks of dbt_project.yml do on Spark. A build there is always of the whole project."""
+
+import os
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, astuple
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import psutil
+import pyarrow.parquet as pq
+from dbt.adapters.spark.impl import SparkAdapter
+
+from firstparty.building.foresight import Foresight
+from firstparty.building.graph import LANDING, WORK_KEYS, Code, read_graph
+from firstparty.building.plan import Plan, WorkKey
+from firstparty.building.record import Built
+from firstparty.dbt_process.spark_tables import SparkTables
+from firstparty.lake import handover
+from firstparty.lake.handover import Order, Outcome
+from firstparty.lake.lake import Lake
+from firstparty.lake.readers import OF_THE_LEDGER
+
+ERASURES, LINES = "model.firstparty.int_erasures", "source.firstparty.raw.own_lines"
+
+
+class SparkBuild(SparkTables):
+    def __init__(self, folder: Path, execute: Callable[..., Any]) -> None:
+        self.folder, self.order = folder, Order.read(folder)
+        self.has_started = False
+        super().__init__(Lake(self.order.address), execute)
+
+    def start(self, context: Mapping[str, Any]) -> None:
+        self.code = Code(context)
+        self.graph = graph = read_graph(context, self.code)
+        self.tables = {key: ".".join(node.relation) for key, node in graph.items() if node.materialized}
+        earlier = {work: WorkKey(*key) for work, key in self.order.keys.items()}
+        self.keys = Plan(graph, frozenset(graph), {}, earlier, None).keys
+        given = {
+            self.tables[key] for key, node in graph.items() if key == LANDING or node.materialized in ("seed", "stored")
+        }
+        given |= {key.split(".", 2)[2] for key in graph if key.startswith("source.") and key != WORK_KEYS}
+        self.show({name: paths for name, paths in self.order.files.items() if name in given or name.startswith("raw.")})
+        rows = ", ".join(f"('{work}', '{key.key}')" for work, key in self.keys.items())
+        self.define("builds.work_keys", f"select * from values {rows} as work_keys (work, key)")
+        nodes = context["graph"]["nodes"]
+        wanted = [key for key in context["selected_resources"] if key in nodes and not _is_optional(nodes[key])]
+        self.needed = graph.upstream(
+            [*wanted, *(one for key in wanted for one in nodes[key]["depends_on"].get("nodes", []))]
+        )
+        self.has_started = True
+
+    def is_needed(self, key: str) -> bool:
+        return key in self.needed
+
+    def finish(self, results: Sequence[Any]) -> None:
+        """Nothing is kept of a build in which a model that changes stored rows has broken off."""
+        if not self.has_started:
+            return
+        graph, by_key = self.graph, {one.node.unique_id: one for one in results}
+        failed = [graph[key] for key, one in by_key.items() if one.status == "error" and key in graph]
+        if any(node.work or (node.is_core and not node.is_plain_sql) for node in failed):
+            return
+        built = [key for key in self.tables if key in by_key and by_key[key].status == "success"]
+        # These hold lines as they landed: those of erased people too, and those that `pii: reject` refuses.
+        of_lines = graph.downstream([LINES])
+        before = {key for key in of_lines & graph.upstream([ERASURES]) & {*built} if not graph[key].work}
+        if self.files["raw.own_lines"] != self.order.files["raw.own_lines"]:
+            unordered = of_lines - graph.upstream([ERASURES]) - graph.downstream([ERASURES])
+            for key in (key for key in built if key in unordered and self.has(self.tables[key])):
+                self.replace(self.tables[key], by_key[key].node.compiled_code)
+        lazy = [key for key in built if not self.has(self.tables[key])]
+        dropped = [*lazy, *(key for key in before if graph[key].materialized == "view")]
+        emptied = [key for key in before - {*dropped} if self._is_of_records(self.tables[key])]
+        changed = {name: paths for name, paths in self.files.items() if paths != self.order.files.get(name)}
+        nodes = [
+            Built(key, graph[key].name, "current" if key in built else "behind", None, table, None, graph[key].folder)
+            for key, table in self.tables.items()
+        ]
+        tests = [one.node for one in results if one.node.resource_type == "test" and one.status in ("fail", "error")]
+        Outcome(
+            changed | {self.tables[key]: [] for key in dropped},
+            [self.tables[key] for key in emptied],
+            {work: [*astuple(key)] for work, key in self.keys.items()},
+            [*map(asdict, nodes + [Built(test.unique_id, test.name, "failed") for test in tests])],
+            [graph[key].name for key in dropped if key in lazy or graph[key].relation[0] == "main"],
+            self._timely(results, lazy, before),
+            any(one.status == "error" for one in results if one.node.resource_type == "test"),
+        ).write(self.folder)
+
+    def _is_of_records(self, name: str) -> bool:
+        columns = pq.read_schema(self.files[name][0], filesystem=self.lake.files).names
+        return bool({"record_id", "content_key"} & {*map(str.lower, columns)})
+
+    def _timely(self, results: Sequence[Any], lazy: list[str], unkept: set[str]) -> list[str] | None:
+        foresight = Foresight(self.graph, self.code, results, {}, {})
+        keys = foresight.timely_nodes(lambda key: key in lazy)
+        if keys is None or unkept.intersection(keys) or not foresight.sees_all(duckdb.connect(), Path.cwd()):
+            return None
+        return [self.graph[key].name for key in keys if self.graph[key].name not in OF_THE_LEDGER]
+
+
+def _is_optional(node: Mapping[str, Any]) -> bool:
+    return node["config"]["materialized"] == "view" and node["config"]["meta"].get("on_spark") == "if_read"
+
+
+def prepare() -> None:
+    """Before dbt starts."""
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    builds: list[SparkBuild] = []
+
+    def lake(adapter: SparkAdapter) -> SparkBuild:
+        builds[:] = builds or [SparkBuild(Path(os.environ[handover.VARIABLE]), adapter.execute)]
+        return builds[0]
+
+    # dbt-spark has no plugins, so this is how a macro can call Python.
+    SparkAdapter.lake = lake  # type: ignore[attr-defined]
+    SparkAdapter._available_ |= {"lake"}
+
+
+def _end_with_parent() -> None:
+    """`firstparty` holds the other end of the input, until it ends or is killed."""
+    os.read(0, 1)
+    for java in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            java.kill()
+    os._exit(1)
