@@ -42,6 +42,8 @@ firstparty:
         spark.app.name: firstparty
         spark.ui.enabled: "false"
         spark.ui.showConsoleProgress: "false"
+        spark.sql.ui.explainMode: simple # Nobody sees the plans, and writing them out takes a tenth of a small build.
+        spark.sql.maxPlanStringLength: 1k
         spark.driver.memory: 4g
         spark.executor.memory: 2g
         # The models need the rest as it stands.

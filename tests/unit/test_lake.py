@@ -1,8 +1,11 @@
 """Landing in a lake, and the commands around it, without Spark itself."""
 
 import json
+import os
 from contextlib import suppress
+from pathlib import Path
 
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -12,11 +15,13 @@ from firstparty.cli import main
 from firstparty.cli.targets import ON_SPARK
 from firstparty.config.project import load_project
 from firstparty.errors import WarehouseError
-from firstparty.lake import landing, work
+from firstparty.lake import landing
 from firstparty.lake.lake import Lake
 from firstparty.lake.locking import locked
-from firstparty.lake.reading import open_lake
+from firstparty.lake.tables import Tables
+from firstparty.lake.window import open_lake, window_on
 from firstparty.request import Request
+from firstparty.warehouse import raw_format
 from projects import Killed, Project, users
 
 LINES = "select source_file, line from raw.lines join raw.parts using (part_id) join raw.files using (file_id)"
@@ -48,10 +53,15 @@ def rows(project, sql):
     return sorted(tuple(row.values()) for row in json.loads(call(project, "query", "--target=spark", "--json", sql)))
 
 
-def land(project, lake, **request):
-    with locked(lake, print), landing.lake_run(lake, project.folder) as run:
+def land(project, lake, is_dry=False, **request):
+    with window_on(lake, project.folder, print) as window, landing.lake_run(window, is_dry) as run:
         run.land(load_project(project.folder), Request(**request), print)
-        run.status = "completed"
+        run.end("completed")
+
+
+def files_in(lake):
+    entries = lake.files.get_file_info(fs.FileSelector("", recursive=True, allow_not_found=True))
+    return {one.path: lake.read_text(one.path) for one in entries if one.is_file and one.path != "_lock"}
 
 
 def write_result(lake, folder, value, is_whole=True):
@@ -99,13 +109,98 @@ def test_a_run_that_dies_at_a_commit_stores_whole_files_and_the_next_goes_on(pro
     )
 
 
-def test_a_result_is_replaced_only_by_a_whole_one(project, lake):
+def test_a_text_that_deliveries_repeat_is_stored_once(project, lake, monkeypatch):
+    monkeypatch.setattr(landing, "SECONDS_BETWEEN_COMMITS", 0)
+    project.declare(crm=users("crm", mode="snapshot"))
     land(project, lake)
-    for table, is_whole in [("built", True), ("failed", False)]:
-        write_result(lake, f"main/{table}", "old")
-        write_result(lake, f"work/results/main/{table}", "new", is_whole)
-    work.publish(lake)
-    assert rows(project, "select built.value as a, failed.value as b from built, failed") == [("new", "old")]
+    project.put("crm/b.csv", "id\nA\nB\n")
+    project.put("crm/c.csv", "id\nB\nC\nA\n")
+    land(project, lake)
+    assert rows(project, "select text_id, line from raw.texts") == [(1, "A"), (2, "B"), (3, "C")]
+    assert [name[0] + line for name, line in rows(project, LINES)] == ["aA", "bA", "bB", "cA", "cB", "cC"]
+
+
+@pytest.mark.parametrize("step", ["move", "remove"])
+def test_a_commit_that_breaks_off_at_any_file_is_finished_by_the_next_command(project, monkeypatch, step):
+    class Dying:
+        def __init__(self, inner, name, calls):
+            self.inner, self.name, self.calls = inner, name, calls
+
+        def __getattr__(self, name):
+            return self if name == self.name else getattr(self.inner, name)
+
+        def __call__(self, *paths):
+            if paths[0] != "_changes.new" and not next(self.calls):
+                raise Killed
+            return getattr(self.inner, self.name)(*paths)
+
+    monkeypatch.setattr(os, "sync", lambda: None)
+    land(project, lake := Lake.named())
+    for count in range(1, 100):
+        tables = Tables(lake)
+        for name in ("main.one", "main.other"):
+            tables.write(name, pa.table({"value": [count]}))
+            tables.write(name, pa.table({"value": [count]}), adds=True)
+        files, name = lake.files, {"move": "move", "remove": "delete_file"}[step]
+        with monkeypatch.context() as dying, suppress(Killed):
+            dying.setattr(lake, "files", Dying(files, name, iter([*[True] * (count - 1), False])))
+            tables.commit()
+            break
+        found = Tables(lake).files
+        for name in ("main.one", "main.other"):
+            assert pq.read_table(found[name], filesystem=files)["value"].to_pylist() == [count, count]
+        assert len(lake.names_in("main/one", hidden=True)) == 3  # with _SUCCESS
+    assert count > 1
+
+
+def test_a_dry_run_and_a_failed_build_leave_the_results(project, lake):
+    land(project, lake, is_dry=True)
+    assert files_in(lake) == {}
+    land(project, lake)
+    write_result(lake, "main/built", "old")
+    project.put("crm/b.csv", "id\nB\n")
+    before = files_in(lake)
+    land(project, lake, is_dry=True)
+    assert files_in(lake) == before
+
+    with window_on(lake, project.folder, print) as window, landing.lake_run(window) as run:
+        run.land(load_project(project.folder), Request(), print)
+        window.tables.write("main.built", pa.table({"value": ["new"]}))
+    assert rows(project, "select value, count(*) from built, raw.lines group by all") == [("old", 2)]
+    assert rows(project, "select status from raw.runs") == [("completed",), ("failed",)]
+
+
+def test_what_a_killed_command_left_goes_with_the_next(project, monkeypatch, tmp_path):
+    monkeypatch.setenv("SPARK_LOCAL_DIRS", str(tmp_path / "disk"))
+    land(project, lake := Lake.named())
+    with window_on(lake, project.folder, print) as window:
+        places = [window.scratch, *window.spill_folders, Path(lake.root, "work")]
+    for place in [*places, tmp_path / "disk/of another job"]:
+        place.mkdir(parents=True)
+        (place / "rows").write_text("A")
+    call(project, "status", "--target", "spark")
+    assert [path.parent.name for path in tmp_path.rglob("rows")] == ["of another job"]
+
+
+def test_a_lake_with_numbered_files_opens_whole(project, lake):
+    """As versions up to 0.7 wrote it. A run was killed while it wrote commit 3."""
+    project.land(status="completed")
+    with duckdb.connect(project.folder / "warehouse.duckdb") as connection:
+        written = {
+            f"{table}/{number:09}": f"from raw.{table}" for table in raw_format.tables(connection) for number in (2, 3)
+        }
+        written = {name: sql for name, sql in written.items() if not name.startswith("own_lines")}
+        written |= {"lines/000000001": "from raw.lines", "lines/000000003": "from raw.lines"}
+        written |= {"files/000000001": "from raw.files limit 0", "files/000000003": "from raw.files limit 0"}
+        for name, sql in written.items():
+            lake.files.create_dir(f"raw/{name.partition('/')[0]}")
+            pq.write_table(connection.sql(sql).to_arrow_table(), f"raw/{name}.parquet", filesystem=lake.files)
+    lake.replace_text("_commit", "2")
+    assert rows(project, LINES) == [("a.csv", "A")]
+    project.put("crm/b.csv", "id\nB\n")
+    land(project, lake)
+    assert rows(project, LINES) == [("a.csv", "A"), ("b.csv", "B")]
+    assert "lines" not in lake.names_in("raw")
 
 
 def test_stray_and_damaged_files(project):
@@ -124,7 +219,7 @@ def test_stray_and_damaged_files(project):
 
 def test_one_command_at_a_time(project, lake):
     land(project, lake)
-    with open_lake(print):
+    with open_lake(project.folder, print):
         assert "is locked by another firstparty command" in call(project, "status", "--target", "spark", status=1)
     call(project, "status", "--target", "spark")
 
@@ -146,6 +241,7 @@ def test_a_buckets_lock_is_taken_over_only_from_a_dead_run_of_this_machine(lake)
 def test_carry_over(project, lake):
     project.land()
     project.land("crm", command="retract", name="a.csv")
+    project.record_erasure("customer_id", "B")
     assert "Carried 1 file and 1 line" in call(project, "carry-over")
     for (table,) in project.rows("select table_name from duckdb_tables() where schema_name = 'raw'"):
         assert call(project, "query", "--json", f"from raw.{table}") == call(
@@ -155,12 +251,6 @@ def test_carry_over(project, lake):
     land(project, lake)
     assert rows(project, LINES) == [("a.csv", "A")]
     assert "The tables are not built yet" in call(project, "status", "--target", "spark")
-
-
-def test_erased_people_are_not_carried_to_where_they_could_come_back(project):
-    project.land()
-    project.record_erasure("customer_id", "A")
-    assert "`erase` does not work on the target spark" in call(project, "carry-over", status=2)
 
 
 def test_a_folder_with_other_files_is_left_alone(project, monkeypatch):
@@ -188,9 +278,6 @@ def test_a_query_cannot_write(project):
 
 
 def test_the_other_commands_say_that_they_do_not_work_there(project, monkeypatch):
-    assert "--dry-run does not work on the target spark" in call(
-        project, "run", "--dry-run", "--target=spark", status=2
-    )
     monkeypatch.setenv("FIRSTPARTY_TARGET", "spark")
     for name in main.commands.keys() - {*ON_SPARK, "init", "add", "suggest", "upgrade", "carry-over"}:
         assert f"`firstparty {name}` does not work on the target spark" in call(project, name, status=2)

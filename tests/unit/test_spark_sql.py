@@ -10,7 +10,7 @@ from sqlglot import exp
 from firstparty.presets.preset import presets
 from projects import Project
 
-ONLY_ON_DUCKDB = {"erasure", "explanations", "dry_run", "pruning", "pruned_lines", "int_stale_records"}
+ONLY_ON_DUCKDB = {"explanations", "dry_run", "pruning", "pruned_lines", "int_stale_records"}
 # sqlglot reads these in any dialect.
 DUCKDB_WORDS = re.compile(
     r"\b(list(_\w+)?|string_split|array_to_string|unnest|starts_with|ends_with|strpos|struct_\w+|exclude) ?\("

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +22,8 @@ from firstparty.warehouse.scratch import erased_ids
 from firstparty.warehouse.sql import FILES, fetch, has_table, literal, quoted, quoted_relation
 
 LINE_TABLES = ("raw.own_lines", "raw.shared_lines", "raw.texts")
+# Spark has no UUIDs, so these columns of the working tables are text. Readers compare them with keys that they make.
+KEY = re.compile(r"(\w+_)?(id|user|profile|content|fold|meaning|linked|cluster|address|former)_key|(key|person)_hash")
 
 
 class Window:
@@ -94,7 +97,12 @@ class Window:
             self.connection.register("entries", entries).execute("insert into raw.erased_ids by name from entries")
 
     def show(self, name: str, alias: str | None = None) -> None:
-        self.define(alias or name, f"from {self.scan(name)} as {FILES}")
+        rows = f"from {self.scan(name)} as {FILES}"
+        if name.startswith(("intermediate.", "rules.")) and (
+            keys := [*filter(KEY.fullmatch, self.connection.sql(rows).columns)]
+        ):
+            rows = f"select * replace ({', '.join(f'cast({key} as uuid) as {key}' for key in keys)}) {rows}"
+        self.define(alias or name, rows)
         self.readable |= {name} - {*LINE_TABLES}
 
     def define(self, name: str | None, sql: str) -> None:

@@ -1,6 +1,7 @@
 """What dbt gives a model, as far as it makes sense without a warehouse."""
 
 import datetime
+import hashlib
 import itertools
 import json
 import os
@@ -99,6 +100,7 @@ def dbt_names(
         "modules": SimpleNamespace(re=re, datetime=datetime, pytz=pytz, itertools=itertools),
         "run_started_at": datetime.datetime.now(datetime.UTC),
         "invocation_id": "preview",
+        "local_md5": lambda text: hashlib.md5(text.encode()).hexdigest(),
         "fromjson": json.loads,
         "tojson": json.dumps,
         "fromyaml": yaml.safe_load,

@@ -1,6 +1,6 @@
 -- One row per accepted, imported line of a feed with `retention_days`, with the times that may tell its age.
 
-{{ config(materialized='view') }}
+{{ config(materialized='view', meta={'on_spark': 'view'}) }}
 
 select
     records.record_id,

@@ -17,6 +17,8 @@ select
     {{ work_key('deliveries') }} as work_key,
     count(distinct records.user_key) filter (where not records.is_filtered) as user_count
 from {{ ref('int_records') }} as records
+-- This lets Spark pass over the other deliveries.
+semi join parts as wanted on records.part_id = wanted.part_id
 inner join parts on records.part_id = parts.part_id
 where parts.mode = 'snapshot'
 group by parts.delivery_key

@@ -21,7 +21,7 @@ unused_rows as (
     from {{ ref('stg_linked_parts') }} as linked
     inner join {{ source('raw', 'lines') }} as lines on linked.part_id = lines.part_id
     anti join used_rows on {{ line_order('lines.part_id', 'lines.line_number') }} = used_rows.record_id
-    where linked.is_paired and lines.line <> ''
+    where linked.is_paired and lines.line <> '' and {{ may_have_rows(ref('stg_linked_parts'), 'is_paired') }}
 )
 
 select

@@ -19,6 +19,8 @@ lines as {{ materialized(false) }} (
         coalesce(records.meaning_key, records.user_key, records.content_key) as subject_key,
         records.text_id is null or not records.is_accepted as always_counts
     from {{ ref('int_records') }} as records
+    -- This lets Spark pass over the other deliveries.
+    semi join parts as wanted on records.part_id = wanted.part_id
     inner join parts on records.part_id = parts.part_id
 ),
 

@@ -1,6 +1,6 @@
 {#
     A model is Parquet files. A view is too, because a chain of views takes Spark longer to plan than to run. One that
-    grows with every delivery says in its `meta` what to do instead:
+    grows with every delivery, or holds the time, says in its `meta` what to do instead:
 
     - `on_spark: view`: it stays a view.
     - `on_spark: if_read`: it is built only for a model or a test that reads it.
