@@ -24,7 +24,7 @@ def check(code, *parents, **more):
 def foresight(variables=None, questions=None, **nodes):
     nodes = {key: {"name": key, "alias": key} | one for key, one in {LANDING: node(language="python"), **nodes}.items()}
     graph = {"nodes": nodes, "sources": {key: {"name": key} for key in (RUNS, CRM)}}
-    context = {"graph": graph, "var": (variables or {}).get}
+    context = {"graph": graph, "var": (variables or {}).get, "target": {"type": "duckdb"}}
     results = [
         SimpleNamespace(node=SimpleNamespace(unique_id=key, compiled_code=key), status="success") for key in nodes
     ]
@@ -59,6 +59,8 @@ def test_a_table_is_tried_that_reads_the_run_itself_or_through_views(tmp_path):
         {"one": node("select age(cast(born_on as timestamp))")},
         {"one": node("select seen_at > ago(interval 1 day)")},
         {"one": node("from prices.csv")},
+        {"one": node("select * from parquet.`/data/prices`")},
+        {"one": node("select rand(), 1")},
         {"one": node("select 1", CRM)},
         {"one": node(how="incremental")},
         {"one": node(how="snapshot", kind="snapshot")},

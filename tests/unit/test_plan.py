@@ -120,20 +120,21 @@ def test_no_key_comes_back_when_an_edit_is_reverted():
     assert len(set(seen)) > 10
 
 
-def read(code, variables=None, **macros):
+def read(code, variables=None, engine="duckdb", **macros):
     config = {"materialized": "view", "meta": {}, "pre-hook": [], "post-hook": []}
     node = {"name": "one", "schema": "rules", "alias": "one", "original_file_path": "models/rules/one.sql"}
     node |= {"resource_type": "model", "raw_code": code, "config": config, "depends_on": {}, "language": "sql"}
     context = {name: SimpleNamespace(macro=SimpleNamespace(macro_sql=sql)) for name, sql in macros.items()}
-    context |= {"graph": {"sources": {}, "nodes": {"one": node}}, "var": (variables or {}).get}
+    context |= {"graph": {"sources": {}, "nodes": {"one": node}}, "var": (variables or {}).get, "target": {"type": engine}}
     return read_graph(context)["one"]
 
 
-def test_a_definition_takes_in_macros_and_vars_but_no_comment_and_nothing_of_sparks():
+def test_a_definition_takes_in_macros_and_vars_but_no_comment_and_nothing_of_another_engine():
     code, macros = "select {{ a() }}, '\n'", {"a": "{{ b() }}", "default__b": "{{ var('limit') }}", "spark__b": "1"}
     first = read(code, {"limit": 1}, **macros)
     assert read(f"-- Why.\n{{# Why,\nat length. #}}\n{code}", {"limit": 1, "other": 2}, **macros) == first
     assert read(code, {"limit": 1}, **macros | {"spark__b": "2"}) == first
+    assert read(code, engine="spark", **macros | {"spark__b": "2"}) != read(code, engine="spark", **macros)
     assert read(code, {"limit": 2}, **macros) != first
     assert read(code, {"limit": 1}, **macros | {"default__b": "-{{ var('limit') }}"}) != first
     assert read("select '--a'") != read("select '--b'")
