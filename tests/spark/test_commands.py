@@ -27,7 +27,7 @@ def test_an_export_sends_the_same_files(both, step):
     [
         (
             ["query", "select name, properties ->> 'status' from profiles join orders using (profile_id) order by all"],
-            "A",
+            "Jonas Lindqvist",
         ),
         (["explain", "customer_id", "1002", "--json"], "in_force"),
         (["explain", "customer_id", "daily-2", "--json"], "outdated"),

@@ -125,7 +125,11 @@ def read(code, variables=None, engine="duckdb", **macros):
     node = {"name": "one", "schema": "rules", "alias": "one", "original_file_path": "models/rules/one.sql"}
     node |= {"resource_type": "model", "raw_code": code, "config": config, "depends_on": {}, "language": "sql"}
     context = {name: SimpleNamespace(macro=SimpleNamespace(macro_sql=sql)) for name, sql in macros.items()}
-    context |= {"graph": {"sources": {}, "nodes": {"one": node}}, "var": (variables or {}).get, "target": {"type": engine}}
+    context |= {
+        "graph": {"sources": {}, "nodes": {"one": node}},
+        "var": (variables or {}).get,
+        "target": {"type": engine},
+    }
     return read_graph(context)["one"]
 
 

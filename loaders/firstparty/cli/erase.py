@@ -108,7 +108,7 @@ def erase(id_type: str, value: str, takes_all: bool, takes_owner: bool, as_json:
         click.echo(to_json(receipt, indent=2))
     else:
         print_troubles(console(), summary | {"warnings": []})
-        print_receipt(console(), receipt)
+        print_receipt(console(), receipt, is_on_spark())
     is_done = receipt["is_gone"] and receipt["is_compacted"] and not uncleared
     raise SystemExit(0 if is_done and not build.exit_status else 1)
 

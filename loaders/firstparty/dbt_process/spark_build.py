@@ -103,7 +103,7 @@ class SparkBuild(SparkTables):
 
 
 def _is_optional(node: Mapping[str, Any]) -> bool:
-    return node["config"]["materialized"] == "view" and node["config"]["meta"].get("on_spark") == "if_read"
+    return (node["config"]["materialized"], node["config"]["meta"].get("on_spark")) == ("view", "if_read")
 
 
 def prepare() -> None:

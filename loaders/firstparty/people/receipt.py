@@ -9,7 +9,7 @@ from firstparty.summary.printing import erasure_notes
 from firstparty.terminal import counted, printable
 
 
-def print_receipt(out: Console, receipt: dict[str, Any]) -> None:
+def print_receipt(out: Console, receipt: dict[str, Any], is_lake: bool = False) -> None:
     out.print(f"Erased on {receipt['erased_at']:%Y-%m-%d at %H:%M:%S} UTC, in run {receipt['run_id']}", style="bold")
     for note in [_whom(receipt), *erasure_notes(receipt["lines"])]:
         out.print(f"  {note}")
@@ -17,7 +17,8 @@ def print_receipt(out: Console, receipt: dict[str, Any]) -> None:
         out.print("", make_table(["rows that hold an id", "before", "after"], rows, [1, 2]), "")
 
     notes = [f"All {counted(receipt['table_count'], 'table')} were searched{_verdict(receipt)}"]
-    notes += [f"{receipt['warehouse']} was written anew, and keeps no old blocks."] * receipt["is_compacted"]
+    renewal = "keeps none of the files that were replaced" if is_lake else "was written anew, and keeps no old blocks"
+    notes += [f"{receipt['warehouse']} {renewal}."] * receipt["is_compacted"]
     if receipt["exports"]:
         notes.append(
             f"These exports have sent this person: {', '.join(receipt['exports'])}. The rows that they sent are kept "
