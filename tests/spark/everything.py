@@ -32,10 +32,11 @@ FILES = {
 MODELS = {
     # Only a model that reads the history has Spark work it out.
     "past_values": "select attribute, value, line_number from {{ ref('profile_attribute_history') }}",
-    # dbt may build it before the erasure.
+    # dbt builds it before the erasure.
     "last_line": """{{ config(materialized='view') }}
-        select count(*) as line_count, max(line) filter (where line ilike '%okafor%') as line
+        select count(*) as line_count, max(line) filter (where line ilike '%callum%') as line
         from {{ source('raw', 'lines') }}""",
+    "last_line_too": "select line_count, line from {{ ref('last_line') }} -- after {{ ref('profiles') }}",
 }
 
 

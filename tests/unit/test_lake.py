@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from firstparty.lake.lake import Lake
 from firstparty.lake.locking import locked
 from firstparty.lake.tables import Tables
 from firstparty.lake.window import open_lake, window_on
+from firstparty.people.traces import clear_traces
 from firstparty.request import Request
 from firstparty.warehouse import raw_format
 from projects import Killed, Project, users
@@ -201,6 +203,44 @@ def test_a_lake_with_numbered_files_opens_whole(project, lake):
     land(project, lake)
     assert rows(project, LINES) == [("a.csv", "A"), ("b.csv", "B")]
     assert "lines" not in lake.names_in("raw")
+
+
+def test_a_backup_that_has_gathered_old_files_opens_as_the_last_one(project, monkeypatch, tmp_path):
+    for name in ("b", "c"):
+        project.put(f"crm/{name}.csv", f"id\n{name}\n")
+        land(project, Lake.named())
+        shutil.copytree(Lake.named().root, tmp_path / "backup", dirs_exist_ok=True)
+    monkeypatch.setenv("FIRSTPARTY_LAKE", str(tmp_path / "backup"))
+    assert rows(project, LINES) == [("a.csv", "A"), ("b.csv", "b"), ("c.csv", "c")]
+    land(project, lake := Lake.named())
+    assert len(lake.names_in("raw/files")) == 1
+    lake.remove(f"raw/own_lines/{lake.names_in('raw/own_lines')[0]}")
+    assert "is missing. Restore" in call(project, "status", "--target", "spark", status=1)
+
+
+def test_stored_work_goes_whole_if_a_table_is_lost_or_damaged(project):
+    land(project, lake := Lake.named())
+    tables = Tables(lake)
+    for name in ("intermediate.one", "intermediate.other"):
+        tables.write(name, pa.table({"value": [1]}))
+    tables.commit()
+    for is_damaged in (False, True):
+        with window_on(lake, project.folder, print) as window:
+            window.show_results()
+            assert window.lacks_stored_work() == is_damaged
+        lake.replace_text(tables.files["intermediate.one"][0], "cut off")
+    lake.remove("intermediate/one")
+    land(project, lake)
+    assert lake.names_in("intermediate") == []
+
+
+def test_clearing_traces_spares_a_lake_in_target(project, monkeypatch):
+    monkeypatch.setenv("FIRSTPARTY_LAKE", str(project.folder / "target/lake"))
+    land(project, Lake.named())
+    (results := project.folder / "target/spark/run_results.json").parent.mkdir()
+    results.write_text("A")
+    clear_traces(load_project(project.folder), project.folder / "warehouse.duckdb")
+    assert (rows(project, LINES), results.exists()) == ([("a.csv", "A")], False)
 
 
 def test_stray_and_damaged_files(project):

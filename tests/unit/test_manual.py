@@ -57,7 +57,7 @@ def test_settings():
 
 def test_environment_variables():
     names = found_in(r"FIRSTPARTY_[A-Z_]+|DBT_LOG_LEVEL_FILE", "loaders/**/*.py", "profiles.yml")
-    inner = {"FIRSTPARTY_REQUEST", "FIRSTPARTY_LOCKED_LAKE", "FIRSTPARTY_HANDOVER"}  # from the command to dbt
+    inner = {f"FIRSTPARTY_{name}" for name in ("REQUEST", "LOCKED_LAKE", "HANDOVER", "PARENT")}  # for dbt's process
     assert listed(page("running"), "Variable") == names - inner
 
 

@@ -73,7 +73,6 @@ def run_build(
             command,
             cwd=folder,
             env=environment,
-            stdin=subprocess.PIPE if store else None,  # On Spark, dbt ends when this is closed.
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             errors="replace",

@@ -14,6 +14,7 @@ from firstparty.building import record
 from firstparty.building.standing import circumstances
 from firstparty.cli.build import Build, Display, run_build, run_quietly
 from firstparty.config.project import Project
+from firstparty.dbt_process.orphans import PARENT
 from firstparty.errors import ConfigError
 from firstparty.lake import handover, results
 from firstparty.lake.handover import Order, Outcome
@@ -63,7 +64,7 @@ def _land_and_build(run: LakeRun, project: Project, request: Request) -> tuple[B
     """Also returns whether every model is built."""
     window, connection, folder = run.window, run.connection, project.folder
     standing, present = Standing.read(window), circumstances(folder)
-    if not standing:
+    if not standing or window.lacks_stored_work():
         window.forget_stored_work()
     unchanged = standing if standing and standing.holds(window, present) else None
     earlier = record.arrivals(connection) if unchanged else None
@@ -106,7 +107,7 @@ def _load_seeds(window: Window, folder: Path, request: Request) -> None:
     """DuckDB loads them, so that their values and types cannot differ between the engines."""
     past_feeds = sorted({*raw.known_feeds(window.connection), *request.past_feeds})
     variables = Request(past_feeds=past_feeds).as_environment() | {"FIRSTPARTY_WAREHOUSE": str(window.scratch / SEEDS)}
-    run_quietly(folder, "Reading the seeds", "seed", variables=variables)
+    run_quietly(folder, "Reading the seeds", "seed", variables=variables | {PARENT: str(os.getpid())})
 
 
 def _run_dbt(window: Window, folder: Path, request: Request) -> tuple[Build, Outcome | None]:
@@ -133,6 +134,7 @@ def _environment(window: Window) -> dict[str, str]:
     is_local = (os.environ.get("FIRSTPARTY_SPARK_MASTER") or "local").startswith("local")
     return {
         "FIRSTPARTY_LOCKED_LAKE": window.lake.spark_address,
+        PARENT: str(os.getpid()),
         handover.VARIABLE: str(window.scratch),
         "SPARK_LOCAL_DIRS": ",".join(map(str, window.spill_folders)),
     } | ({"SPARK_LOCAL_IP": "127.0.0.1"} if is_local else {})

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from firstparty.building.standing import circumstances
+from firstparty.dbt_process.orphans import PARENT, end_with_parent
 from firstparty.dbt_process.prelude import landed_ahead
 
 # These say only where and how dbt writes its own files, and whether it reports its use.
@@ -30,6 +31,8 @@ def main() -> None:
     # dbt makes millions of objects that live until it ends. Looking for garbage among them takes a tenth of its time.
     gc.set_threshold(2_000_000)
     atexit.register(gc.freeze)
+    if PARENT in os.environ:
+        end_with_parent()
     if sys.argv[1] == "build":
         _build(sys.argv[1:])
     else:

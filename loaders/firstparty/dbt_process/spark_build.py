@@ -1,15 +1,12 @@
 """What the hooks of dbt_project.yml do on Spark. A build there is always of the whole project."""
 
 import os
-import threading
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any
 
 import duckdb
-import psutil
 import pyarrow.parquet as pq
 from dbt.adapters.spark.impl import SparkAdapter
 
@@ -23,7 +20,8 @@ from firstparty.lake.handover import Order, Outcome
 from firstparty.lake.lake import Lake
 from firstparty.lake.readers import OF_THE_LEDGER
 
-ERASURES, LINES = "model.firstparty.int_erasures", "source.firstparty.raw.own_lines"
+ERASURES = "model.firstparty.int_erasures"
+LINES = [f"source.firstparty.raw.{table}" for table in ("lines", "own_lines", "shared_lines", "texts")]
 
 
 class SparkBuild(SparkTables):
@@ -43,6 +41,9 @@ class SparkBuild(SparkTables):
         }
         given |= {key.split(".", 2)[2] for key in graph if key.startswith("source.") and key != WORK_KEYS}
         self.show({name: paths for name, paths in self.order.files.items() if name in given or name.startswith("raw.")})
+        for key, table in self.tables.items():
+            if graph[key].materialized == "seed":
+                self.mark_if_empty(table)
         rows = ", ".join(f"('{work}', '{key.key}')" for work, key in self.keys.items())
         self.define("builds.work_keys", f"select * from values {rows} as work_keys (work, key)")
         nodes = context["graph"]["nodes"]
@@ -65,15 +66,15 @@ class SparkBuild(SparkTables):
             return
         built = [key for key in self.tables if key in by_key and by_key[key].status == "success"]
         # These hold lines as they landed: those of erased people too, and those that `pii: reject` refuses.
-        of_lines = graph.downstream([LINES])
+        of_lines = graph.downstream(LINES)
         before = {key for key in of_lines & graph.upstream([ERASURES]) & {*built} if not graph[key].work}
         if self.files["raw.own_lines"] != self.order.files["raw.own_lines"]:
-            unordered = of_lines - graph.upstream([ERASURES]) - graph.downstream([ERASURES])
-            for key in (key for key in built if key in unordered and self.has(self.tables[key])):
-                self.replace(self.tables[key], by_key[key].node.compiled_code)
+            self._build_again(
+                of_lines, {key: by_key[key].node.compiled_code for key in built if graph[key].materialized != "seed"}
+            )
         lazy = [key for key in built if not self.has(self.tables[key])]
         dropped = [*lazy, *(key for key in before if graph[key].materialized == "view")]
-        emptied = [key for key in before - {*dropped} if self._is_of_records(self.tables[key])]
+        emptied = [key for key in before - {*dropped} if not graph[key].is_core or self._is_of_records(key)]
         changed = {name: paths for name, paths in self.files.items() if paths != self.order.files.get(name)}
         nodes = [
             Built(key, graph[key].name, "current" if key in built else "behind", None, table, None, graph[key].folder)
@@ -90,8 +91,16 @@ class SparkBuild(SparkTables):
             any(one.status == "error" for one in results if one.node.resource_type == "test"),
         ).write(self.folder)
 
-    def _is_of_records(self, name: str) -> bool:
-        columns = pq.read_schema(self.files[name][0], filesystem=self.lake.files).names
+    def _build_again(self, of_lines: set[str], queries: Mapping[str, str]) -> None:
+        """The user's models that may have read the lines before an erasure blanked them, and all that read those."""
+        graph = self.graph
+        unordered = of_lines - graph.upstream([ERASURES]) - graph.downstream([ERASURES])
+        stale = graph.downstream(key for key in unordered if graph[key].materialized and not graph[key].is_core)
+        for key in (key for key in queries if key in stale and not graph[key].work and self.has(self.tables[key])):
+            self.replace(self.tables[key], queries[key])
+
+    def _is_of_records(self, key: str) -> bool:
+        columns = pq.read_schema(self.files[self.tables[key]][0], filesystem=self.lake.files).names
         return bool({"record_id", "content_key"} & {*map(str.lower, columns)})
 
     def _timely(self, results: Sequence[Any], lazy: list[str], unkept: set[str]) -> list[str] | None:
@@ -108,7 +117,6 @@ def _is_optional(node: Mapping[str, Any]) -> bool:
 
 def prepare() -> None:
     """Before dbt starts."""
-    threading.Thread(target=_end_with_parent, daemon=True).start()
     builds: list[SparkBuild] = []
 
     def lake(adapter: SparkAdapter) -> SparkBuild:
@@ -118,12 +126,3 @@ def prepare() -> None:
     # dbt-spark has no plugins, so this is how a macro can call Python.
     SparkAdapter.lake = lake  # type: ignore[attr-defined]
     SparkAdapter._available_ |= {"lake"}
-
-
-def _end_with_parent() -> None:
-    """`firstparty` holds the other end of the input, until it ends or is killed."""
-    os.read(0, 1)
-    for java in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            java.kill()
-    os._exit(1)

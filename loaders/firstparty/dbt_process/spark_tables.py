@@ -22,6 +22,7 @@ class SparkTables:
         self.lake, self.execute = lake, execute
         self.files: Files = {}  # of the tables that Spark knows
         self.aside: Files = {}
+        self.hollow: set[str] = set()  # the tables that it knows to be empty
 
     def show(self, files: Files) -> None:
         spark = SparkSession.builder.getOrCreate()
@@ -39,13 +40,24 @@ class SparkTables:
 
     def replace(self, name: str, query: str) -> None:
         if name in self.files:
-            self.execute(f"drop table {_quoted(name)}")
+            self.execute(f"drop {'view' if name in self.hollow else 'table'} {_quoted(name)}")
+            self.hollow.discard(name)
         self.files[name] = self._write(name, query)
+        self.mark_if_empty(name)
+
+    def mark_if_empty(self, name: str) -> None:
+        """Spark then leaves all that depends on its rows out of a plan. The table can no longer be changed."""
+        if not any(map(self._count, self.files[name])):
+            files = _quoted(f"{name.partition('.')[0]}.{_any_name()}")
+            self.execute(f"alter table {_quoted(name)} rename to {files}")
+            self.define(name, f"select * from {files} where false")
+            self.hollow.add(name)
 
     def extend(self, name: str, query: str) -> None:
         """If its columns have changed, so have its keys, and the earlier rows go."""
         if name not in self.files:
-            return self.replace(name, query)
+            self.files[name] = self._write(name, query)
+            return None
         paths, spark = self._write(added := _any_name(), query), SparkSession.builder.getOrCreate()
         if spark.table(added).dtypes == spark.table(_quoted(name)).dtypes:
             return self._move(name, self.files[name] + paths)

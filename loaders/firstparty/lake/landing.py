@@ -42,7 +42,7 @@ class LakeRun:
 
         with transaction(self.connection):
             raw_format.migrate(self.connection)
-        if "raw.lines" in self.tables.dropped:  # Its files move, so not while they are read.
+        if "raw.lines" in self.tables.folders:  # Its files move, so not while they are read.
             self.commit()
         look_also_in(
             self.connection, {name: self.window.scan(name) for name in LINE_TABLES if name in self.tables.files}

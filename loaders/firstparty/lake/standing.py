@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Self
 
+import duckdb
 import pyarrow as pa
 
 from firstparty.building.ahead import LAST_RUN, differs
@@ -40,5 +41,10 @@ def names_of_results(window: Window) -> str:
 
 
 def time_has_changed_results(window: Window) -> bool:
+    for query in window.queries("ledger"):  # Their files lack this run.
+        try:
+            window.define(query["relation"], query["sql"])
+        except duckdb.Error:
+            return True
     queries = window.queries("timely")
     return any(differs(window.connection, quoted_relation(one["relation"]), one["sql"]) for one in queries)

@@ -79,6 +79,10 @@ class Window:
                 if query["relation"] not in self.tables.files:
                     self.define(query["relation"], query["sql"])
 
+    def lacks_stored_work(self) -> bool:
+        """Whether one of its tables is damaged."""
+        return any(name.startswith("intermediate.") for name in self.tables.files.keys() - self.readable)
+
     def forget_stored_work(self) -> None:
         for name in [name for name in self.tables.files if name.startswith("intermediate.")]:
             self.tables.drop(name)

@@ -16,10 +16,12 @@ KNOWN = {
     "target": [
         *["run_results.json", "manifest.json", "catalog.json", "sources.json", "static_index.html"],
         *["compiled/firstparty", "run/firstparty", "report.html", "dry_run_report.html", "last_build.json"],
+        *[f"spark*/{name}" for name in ("run_results.json", "manifest.json", "compiled/firstparty", "run/firstparty")],
     ],
 }
 DEFAULT_FOLDERS = {"log": "logs", "target": "target"}
 PARSED_PROJECT = "partial_parse.msgpack"  # has nothing from the warehouse, and saves the next build seconds
+OF_A_LAKE = re.compile(r"lake-[0-9a-f]{16}")  # Another command may be using it. Whoever takes the lock clears it.
 ROTATED = re.compile(r".*\.log\.\d+")
 
 
@@ -41,8 +43,9 @@ def clear_traces(project: Project, warehouse: Path) -> list[str]:
 def _traces(project: Project, warehouse: Path, kind: str) -> Iterator[Path]:
     own = project.folder.resolve() / DEFAULT_FOLDERS[kind]
     sources = [project.folder / expand(source.uri) for feed in project.feeds.values() for source in feed.sources]
-    if not own.is_symlink() and not any(path.resolve().is_relative_to(own) for path in [warehouse, *sources]):
-        yield own
+    stores = [warehouse, *sources, Path(os.environ.get("FIRSTPARTY_LAKE", "").strip() or "/").expanduser()]
+    if own.is_dir() and not own.is_symlink() and not any(path.resolve().is_relative_to(own) for path in stores):
+        yield from (path for path in own.iterdir() if not (path.is_symlink() or OF_A_LAKE.fullmatch(path.name)))
     settings = yaml.safe_load((project.folder / "dbt_project.yml").read_bytes())
     variables = [os.environ.get(f"{prefix}_{kind.upper()}_PATH") for prefix in ("DBT", "DBT_ENGINE")]
     for folder in filter(None, [own, settings.get(f"{kind}-path"), *variables]):
