@@ -1,5 +1,6 @@
 """A build on a lake."""
 
+import json
 import os
 import shutil
 import signal
@@ -85,6 +86,9 @@ def _land_and_build(run: LakeRun, project: Project, request: Request) -> tuple[B
         results.stage_seeds(window, window.scratch / SEEDS)
     if request.is_dry:
         results.stage_earlier_results(window)
+    keys = {work: [*astuple(key)] for work, key in record.read_keys(connection).items()}
+    memos = json.loads(standing.memos) if standing and present and not request.is_forced else {}
+    Order(window.lake.address, window.tables.files, keys, memos, present or "").write(window.scratch)
     build, outcome = _run_dbt(window, folder, request)
     if build.is_cancelled:
         raise KeyboardInterrupt
@@ -98,7 +102,13 @@ def _land_and_build(run: LakeRun, project: Project, request: Request) -> tuple[B
         and present == circumstances(folder)
         and not raw.has_erased(connection, landed.run_id)
     )
-    Standing(run.invocation_id, landed.run_id, (present or "") * is_foreseeable, names_of_results(window)).write(window)
+    Standing(
+        run.invocation_id,
+        landed.run_id,
+        (present or "") * is_foreseeable,
+        names_of_results(window),
+        json.dumps(outcome.memos),
+    ).write(window)
     run.end("completed" if is_whole else "failed")
     return build, is_whole and not outcome.has_broken_test
 
@@ -111,8 +121,6 @@ def _load_seeds(window: Window, folder: Path, request: Request) -> None:
 
 
 def _run_dbt(window: Window, folder: Path, request: Request) -> tuple[Build, Outcome | None]:
-    keys = {work: [*astuple(key)] for work, key in record.read_keys(window.connection).items()}
-    Order(window.lake.address, window.tables.files, keys).write(window.scratch)
     arguments = ["--target", "spark", "--target-path", "target/spark"]
     if request.is_dry:
         arguments = ["--profile", "firstparty_on_spark", "--target", "dry_run", "--target-path", "target/spark_dry_run"]

@@ -14,6 +14,7 @@ from firstparty.building.foresight import Foresight
 from firstparty.building.graph import LANDING, WORK_KEYS, Code, read_graph
 from firstparty.building.plan import Plan, WorkKey
 from firstparty.building.record import Built
+from firstparty.dbt_process.spark_reuse import Reuse
 from firstparty.dbt_process.spark_tables import SparkTables
 from firstparty.lake import handover
 from firstparty.lake.handover import Order, Outcome
@@ -29,17 +30,21 @@ class SparkBuild(SparkTables):
         self.folder, self.order = folder, Order.read(folder)
         self.has_started = False
         super().__init__(Lake(self.order.address), execute)
+        self.reuse = Reuse(self.lake, self.order.memos, self.order.circumstances)
 
     def start(self, context: Mapping[str, Any]) -> None:
         self.code = Code(context)
         self.graph = graph = read_graph(context, self.code)
         self.tables = {key: ".".join(node.relation) for key, node in graph.items() if node.materialized}
+        self.plain = {table for key, table in self.tables.items() if graph[key].is_plain_sql}
         earlier = {work: WorkKey(*key) for work, key in self.order.keys.items()}
         self.keys = Plan(graph, frozenset(graph), {}, earlier, None).keys
         given = {
             self.tables[key] for key, node in graph.items() if key == LANDING or node.materialized in ("seed", "stored")
         }
         given |= {key.split(".", 2)[2] for key in graph if key.startswith("source.") and key != WORK_KEYS}
+        for schema in ("raw", "builds", "earlier"):
+            self.execute(f"create schema if not exists {schema}")
         self.show({name: paths for name, paths in self.order.files.items() if name in given or name.startswith("raw.")})
         for key, table in self.tables.items():
             if graph[key].materialized == "seed":
@@ -53,6 +58,12 @@ class SparkBuild(SparkTables):
         )
         self.has_started = True
 
+    def build(self, name: str, query: str) -> None:
+        if name in self.plain:
+            self.renew(name, query, self.reuse, self.order.files.get(name, []))
+        else:
+            self.replace(name, query)
+
     def is_needed(self, key: str) -> bool:
         return key in self.needed
 
@@ -65,6 +76,13 @@ class SparkBuild(SparkTables):
         if any(node.work or (node.is_core and not node.is_plain_sql) for node in failed):
             return
         built = [key for key in self.tables if key in by_key and by_key[key].status == "success"]
+        for key in built:
+            if (
+                graph[key].materialized in ("table", "view")
+                and not (graph[key].is_plain_sql or graph[key].is_core)
+                and self.has(self.tables[key])
+            ):
+                self.list_again(self.tables[key])
         # These hold lines as they landed: those of erased people too, and those that `pii: reject` refuses.
         of_lines = graph.downstream(LINES)
         before = {key for key in of_lines & graph.upstream([ERASURES]) & {*built} if not graph[key].work}
@@ -81,13 +99,16 @@ class SparkBuild(SparkTables):
             for key, table in self.tables.items()
         ]
         tests = [one.node for one in results if one.node.resource_type == "test" and one.status in ("fail", "error")]
+        foresight = Foresight(graph, self.code, results, {}, {})
+        sees_all = foresight.sees_all(duckdb.connect(), Path.cwd())
         Outcome(
             changed | {self.tables[key]: [] for key in dropped},
-            [self.tables[key] for key in emptied],
+            [self.tables[key] for key in emptied if self.tables[key] not in self.hollow],
             {work: [*astuple(key)] for work, key in self.keys.items()},
             [*map(asdict, nodes + [Built(test.unique_id, test.name, "failed") for test in tests])],
             [graph[key].name for key in dropped if key in lazy or graph[key].relation[0] == "main"],
-            self._timely(results, lazy, before),
+            self._timely(foresight, lazy, before) if sees_all else None,
+            self.reuse.memos if sees_all else {},
             any(one.status == "error" for one in results if one.node.resource_type == "test"),
         ).write(self.folder)
 
@@ -103,10 +124,9 @@ class SparkBuild(SparkTables):
         columns = pq.read_schema(self.files[self.tables[key]][0], filesystem=self.lake.files).names
         return bool({"record_id", "content_key"} & {*map(str.lower, columns)})
 
-    def _timely(self, results: Sequence[Any], lazy: list[str], unkept: set[str]) -> list[str] | None:
-        foresight = Foresight(self.graph, self.code, results, {}, {})
+    def _timely(self, foresight: Foresight, lazy: list[str], unkept: set[str]) -> list[str] | None:
         keys = foresight.timely_nodes(lambda key: key in lazy)
-        if keys is None or unkept.intersection(keys) or not foresight.sees_all(duckdb.connect(), Path.cwd()):
+        if keys is None or unkept.intersection(keys):
             return None
         return [self.graph[key].name for key in keys if self.graph[key].name not in OF_THE_LEDGER]
 

@@ -27,6 +27,8 @@ class Order(Message):
     address: str  # of the lake
     files: Files
     keys: dict[str, list[str]]  # by work, its code and its key
+    memos: dict[str, str]  # see dbt_process/spark_reuse.py
+    circumstances: str
 
 
 @dataclass(frozen=True)
@@ -37,4 +39,5 @@ class Outcome(Message):
     nodes: list[dict[str, str | None]]  # as in builds.nodes
     views: list[str]  # the models that readers need, and that have no files
     timely: list[str] | None  # the models that read the run's time. None if these do not tell what a build would do.
+    memos: dict[str, str]
     has_broken_test: bool  # one that could not be run

@@ -18,6 +18,7 @@ class Standing:
     run_id: int  # the last that found or left the results current
     circumstances: str  # of the project, or empty if that does not tell what a build would do
     tables: str  # a hash of their names
+    memos: str  # JSON, by which the next build tells the tables that it may keep
 
     @classmethod
     def read(cls, window: Window) -> Self | None:

@@ -7,7 +7,7 @@
 #}
 
 {% materialization table, adapter='spark', supported_languages=['sql', 'python'] %}
-    {{ return(spark_build('keep' if model.name == 'landing' else 'replace')) }}
+    {{ return(spark_build('keep' if model.name == 'landing' else 'build')) }}
 {% endmaterialization %}
 
 {% materialization view, adapter='spark' %}
@@ -15,7 +15,7 @@
         {% do store_result('main', response='left to its readers') %}
         {{ return({'relations': []}) }}
     {% endif %}
-    {{ return(spark_build('define' if model.config.meta.on_spark == 'view' else 'replace')) }}
+    {{ return(spark_build('define' if model.config.meta.on_spark == 'view' else 'build')) }}
 {% endmaterialization %}
 
 {% materialization stored, adapter='spark' %}
@@ -34,7 +34,7 @@
     {{ return(spark_build('keep')) }}
 {% endmaterialization %}
 
-{# `how` is `keep` for a table that has been handed over, or a method in dbt_process/spark_tables.py. #}
+{# `how` is `keep` for a table that has been handed over, or a method of `SparkBuild`. #}
 {% macro spark_build(how) %}
     {% if how != 'keep' %}
         {{ run_hooks(pre_hooks) }}

@@ -11,12 +11,14 @@
         ) }}
     {%- endif -%}
     {%- do adapter.lake().start(context) -%}
-    create view raw.lines as
-    select part_id, line_number, line, cells from raw.own_lines
-    union all
-    select shared.part_id, shared.line_number, texts.line, texts.cells
-    from raw.shared_lines as shared
-    inner join raw.texts as texts on shared.text_id = texts.text_id
+    {%- set lines -%}
+        select part_id, line_number, line, cells from raw.own_lines
+        union all
+        select shared.part_id, shared.line_number, texts.line, texts.cells
+        from raw.shared_lines as shared
+        inner join raw.texts as texts on shared.text_id = texts.text_id
+    {%- endset -%}
+    {%- do adapter.lake().define('raw.lines', lines) -%}
 {%- endmacro %}
 
 {% macro spark__finish_run(results) -%}
