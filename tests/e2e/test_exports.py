@@ -311,9 +311,11 @@ def test_a_bad_key_fails_that_export_alone_and_quotes_no_value(shop, values, wor
         ({"from": "profiles", "format": "duckdb"}, 3, "would replace warehouse.duckdb"),
         ({"from": "profiles", "to": "drop/../drop/crm"}, 3, "the feed crm would read warehouse.csv"),
         ({"from": "profiles", "to": "seeds"}, 3, "seeds/ is a part of the project"),
+        ({"from": "profiles", "to": "lake/main/sent"}, 3, "that is in the lake"),
     ],
 )
-def test_what_the_warehouse_lacks_exits_2_with_its_line(shop, settings, line, words):
+def test_what_the_warehouse_lacks_exits_2_with_its_line(shop, monkeypatch, settings, line, words):
+    monkeypatch.setenv("FIRSTPARTY_LAKE", str(shop.folder / "lake"))
     shop.exports(warehouse={"to": "./"} | settings)
     said = shop.export(status=2)
     assert (f"exports.yml, line {line}" in said, words in said) == (True, True), said

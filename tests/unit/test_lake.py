@@ -172,6 +172,21 @@ def test_a_dry_run_and_a_failed_build_leave_the_results(project, lake):
     assert rows(project, "select status from raw.runs") == [("completed",), ("failed",)]
 
 
+def test_a_dry_run_of_all_files_starts_from_only_the_erased_ids(project):
+    project.land()
+    project.record_erasure("customer_id", "B")
+    call(project, "carry-over")
+    before = files_in(lake := Lake.named())
+    with window_on(lake, project.folder, print) as window:
+        window.show_results()
+        window.start_afresh()
+        with landing.lake_run(window, is_dry=True) as run:
+            run.land(load_project(project.folder), Request(), print)
+            counts = [window.connection.table(f"raw.{name}").shape[0] for name in ("runs", "lines", "erased_ids")]
+            assert counts == [1, 1, 1]
+    assert files_in(lake) == before
+
+
 def test_what_a_killed_command_left_goes_with_the_next(project, monkeypatch, tmp_path):
     monkeypatch.setenv("SPARK_LOCAL_DIRS", str(tmp_path / "disk"))
     land(project, lake := Lake.named())

@@ -125,7 +125,8 @@ def _refuse(profiles: list[dict[str, Any]], as_json: bool) -> NoReturn:
 
 
 def _command_for(profile: dict[str, Any]) -> str:
-    options = ["--owner"] * profile["is_shared"] + ["--"] * profile["id_value"].startswith("-")
+    options = ["--target", "spark"] * is_on_spark() + ["--owner"] * profile["is_shared"]
+    options += ["--"] * profile["id_value"].startswith("-")
     return shlex.join(["firstparty", "erase", *options, profile["id_type"], profile["id_value"]])
 
 

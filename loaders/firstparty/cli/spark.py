@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 
 from firstparty.building import record
 from firstparty.building.standing import circumstances
@@ -45,14 +46,7 @@ def run_on_spark(project: Project, request: Request) -> Build:
             with lake_run(window, request.is_dry) as run:
                 build, is_whole = _land_and_build(run, project, request)
                 if is_whole:
-                    window.show_lines()
-                    window.show_results()
-                    connection, failed_tests = window.connection, record.failed_tests(window.connection)
-                    build.summary = read_summary(
-                        connection, earlier_states, failed_tests, request.is_dry, request.command
-                    )
-                    build.summary = add_outlook(connection, project.folder, request, build.summary, "spark")
-                    build.exit_status = build.exit_status or int(bool(failed_tests))
+                    _sum_up(build, window, project.folder, request, earlier_states)
     except KeyboardInterrupt:
         return Build(is_cancelled=True)
     except duckdb.Error as error:
@@ -95,22 +89,24 @@ def _land_and_build(run: LakeRun, project: Project, request: Request) -> tuple[B
     if not outcome:
         return build, False
     is_foreseeable = results.take(window, folder, outcome, request.command == "erase")
+    for query in window.queries("error"):
+        print_progress(f"DuckDB cannot show {query['relation']} to the lake's readers. {query['sql']}")
     is_whole = not record.behind(connection)
-    is_foreseeable &= (
-        is_whole
-        and not outcome.has_broken_test
-        and present == circumstances(folder)
-        and not raw.has_erased(connection, landed.run_id)
-    )
-    Standing(
-        run.invocation_id,
-        landed.run_id,
-        (present or "") * is_foreseeable,
-        names_of_results(window),
-        json.dumps(outcome.memos),
-    ).write(window)
+    is_sound = is_whole and not outcome.has_broken_test
+    is_foreseeable &= is_sound and present == circumstances(folder) and not raw.has_erased(connection, landed.run_id)
+    left = (present or "") * is_foreseeable, names_of_results(window), json.dumps(outcome.memos)
+    Standing(run.invocation_id, landed.run_id, *left).write(window)
     run.end("completed" if is_whole else "failed")
-    return build, is_whole and not outcome.has_broken_test
+    return build, is_sound
+
+
+def _sum_up(build: Build, window: Window, folder: Path, request: Request, earlier_states: pa.Table) -> None:
+    window.show_lines()  # The commit has moved their files.
+    window.show_results()
+    failed_tests = record.failed_tests(window.connection)
+    summary = read_summary(window.connection, earlier_states, failed_tests, request.is_dry, request.command)
+    build.summary = add_outlook(window.connection, folder, request, summary, "spark")
+    build.exit_status = build.exit_status or int(bool(failed_tests))
 
 
 def _load_seeds(window: Window, folder: Path, request: Request) -> None:

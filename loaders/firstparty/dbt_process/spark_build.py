@@ -76,12 +76,8 @@ class SparkBuild(SparkTables):
         if any(node.work or (node.is_core and not node.is_plain_sql) for node in failed):
             return
         built = [key for key in self.tables if key in by_key and by_key[key].status == "success"]
-        for key in built:
-            if (
-                graph[key].materialized in ("table", "view")
-                and not (graph[key].is_plain_sql or graph[key].is_core)
-                and self.has(self.tables[key])
-            ):
+        for key in (key for key in built if graph[key].materialized != "seed" and not graph[key].is_core):
+            if self.has(self.tables[key]) and not graph[key].is_plain_sql:
                 self.list_again(self.tables[key])
         # These hold lines as they landed: those of erased people too, and those that `pii: reject` refuses.
         of_lines = graph.downstream(LINES)

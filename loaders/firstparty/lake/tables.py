@@ -126,7 +126,8 @@ def _listing(lake: Lake) -> Files:
 def _carry_out(lake: Lake) -> None:
     changes = json.loads(lake.read_text(CHANGES))
     if changes["number"] <= _read_pointer(lake)[0]:  # It is done.
-        return lake.files.delete_file(CHANGES)
+        lake.files.delete_file(CHANGES)
+        return
     for name, paths in changes["tables"].items():
         folder = folder_of(name)
         if not paths:
