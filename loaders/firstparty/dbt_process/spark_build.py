@@ -140,5 +140,5 @@ def prepare() -> None:
         return builds[0]
 
     # dbt-spark has no plugins, so this is how a macro can call Python.
-    SparkAdapter.lake = lake  # type: ignore[attr-defined]
+    SparkAdapter.lake = lake
     SparkAdapter._available_ |= {"lake"}
