@@ -88,6 +88,8 @@ unit_tests:
     model: device_attributes
     given:
       - *matches
+      - {input: ref('stg_feeds'), rows: [{kind: user_matches}]}
+      - {input: ref('stg_feed_ids'), rows: [{id_type: kuid, is_device: true}]}
       - {input: ref('stg_id_types'), rows: [{id_type: kuid, is_device: true}]}
       - {input: ref('int_opted_out_devices'), rows: [{device_id: opted_out}]}
       - input: ref('profile_identifiers')

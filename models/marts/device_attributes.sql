@@ -31,6 +31,9 @@ all_devices as (
 devices as (
     select device_key, profile_id, min_by(device_id, (preference, device_id)) as device_id
     from all_devices
+    where
+        {{ may_have_rows(ref('stg_feeds'), "kind = 'user_matches'") }}
+        or {{ may_have_rows(ref('stg_feed_ids'), 'is_device') }}
     group by device_key, profile_id
 )
 

@@ -10,7 +10,7 @@ with group_ids as (
 entries as (
     select profile_key, explode(fields) as entry
     from {{ ref('int_profile_fields') }}
-    where kind = 'groups'
+    where kind = 'groups' and {{ may_have_rows(ref('int_imported_parts'), "kind = 'groups'") }}
 )
 
 select

@@ -5,7 +5,7 @@ with entries as (
     from {{ ref('int_records_in_force') }} as records
     inner join {{ ref('int_imported_parts') }} as parts on records.part_id = parts.part_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
-    where records.kind = 'pages'
+    where records.kind = 'pages' and {{ may_have_rows(ref('int_imported_parts'), "kind = 'pages'") }}
 )
 
 select

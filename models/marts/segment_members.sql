@@ -4,7 +4,7 @@ with parts as (
     select parts.part_id, parts.file_id, parts.delivery_position, feeds.segment
     from {{ ref('int_imported_parts') }} as parts
     inner join {{ ref('stg_feeds') }} as feeds on parts.feed = feeds.feed
-    where parts.kind = 'segments'
+    where parts.kind = 'segments' and {{ may_have_rows(ref('stg_feeds'), "kind = 'segments'") }}
 ),
 
 lines as (

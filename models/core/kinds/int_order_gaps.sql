@@ -2,9 +2,11 @@
 
 {{ config(materialized='view') }}
 
+{% set has_orders = may_have_rows(ref('int_imported_parts'), "kind = 'orders'") %}
+
 with main_parts as (
     select part_id, file_id, batch_id, delivery_position from {{ ref('int_imported_parts') }}
-    where kind = 'orders' and {{ may_have_rows(ref('int_imported_parts'), "kind = 'orders'") }}
+    where kind = 'orders' and {{ has_orders }}
 ),
 
 -- The linked files whose rows are order lines, by the link's name or through a rule.
@@ -32,7 +34,7 @@ left_out as (
     from {{ ref('int_stored_records') }} as records
     anti join {{ ref('int_records_in_force') }} as in_force on records.record_id = in_force.record_id
     inner join {{ ref('int_contents') }} as contents on records.content_key = contents.content_key
-    where records.part_id in (
+    where {{ has_orders }} and records.part_id in (
         select main_parts.part_id from main_parts
         union all
         select line_parts.part_id from line_parts
@@ -42,7 +44,7 @@ left_out as (
 uses as (
     select record_id, explode(linked_ids) as row_id
     from {{ ref('int_stored_records') }}
-    where part_id in (select main_parts.part_id from main_parts) and exists (
+    where {{ has_orders }} and part_id in (select main_parts.part_id from main_parts) and exists (
         select 1 from left_out
         where left_out.is_linked
     )

@@ -15,9 +15,10 @@ layout as (
 
 select
     ids.profile_key,
-    {{ combined_key(['ids.ids_key', 'profiles.content_key', 'profiles.fold_key', 'layout.layout_key']) }} as row_key
+    {{ combined_key([
+        'ids.ids_key', 'profiles.content_key', 'profiles.fold_key', '(select layout.layout_key from layout)'
+    ]) }} as row_key
 from {{ ref('int_profile_ids') }} as ids
 semi join {{ ref('int_records_in_force') }} as records on ids.profile_key = records.profile_key
 left join {{ ref('int_profile_keys') }} as profiles
     on ids.profile_key = profiles.profile_key and profiles.kind = 'users'
-cross join layout

@@ -10,7 +10,7 @@
 {%- endmacro %}
 
 {% macro spark__combined_key(keys) -%}
-    md5(to_json(array({{ keys | join(', ') }})))
+    md5(concat_ws(' '{% for key in keys %}, coalesce({{ key }}, ''){% endfor %}))
 {%- endmacro %}
 
 {% macro spark__row_text(relation) -%}
