@@ -9,7 +9,7 @@ from firstparty.lake.lake import Lake
 from firstparty.lake.tables import Tables
 
 QUERY = "select * from `Rules`.`one` join staging.live using (value)"
-FIRST = {"rules.one": [1], "raw.behind_a_view": [2], "raw.empty": [], "raw.unread": [3], "main.result": [4]}
+FIRST = {"rules.one": [1, 5, None], "raw.behind_a_view": [2], "raw.empty": [], "raw.unread": [3], "main.result": [4]}
 VIEW = "select * from raw.behind_a_view, raw.empty"
 
 
@@ -36,7 +36,7 @@ def is_kept(tmp_path, is_futile, query=QUERY, view=VIEW, circumstances="as befor
         ({"rules_one": [9]}, False, True),
         ({"raw_behind_a_view": [9]}, False, True),
         ({"raw_empty": [9]}, False, False),
-        ({"rules_one": [1], "column": "other"}, False, False),
+        ({"rules_one": [1, 5, None], "column": "other"}, False, False),
         ({"main_result": []}, False, False),
         ({"query": QUERY + " limit 1"}, False, False),
         ({"view": VIEW + " limit 1"}, False, False),
@@ -47,6 +47,12 @@ def test_a_table_is_kept_while_all_that_can_change_it_is_the_same(tmp_path, chan
     assert [is_kept(tmp_path, is_futile, **change) for is_futile in (False, True)] == [as_a_rule, if_futile]
 
 
-def test_a_large_table_in_new_files_counts_as_changed(tmp_path, monkeypatch):
-    monkeypatch.setattr(spark_reuse, "MAX_COMPARED_BYTES", 0)
+@pytest.mark.parametrize(("rows", "is_same"), [([5, 1, None], True), ([1, 5], False), ([1, 5, 5, None], False)])
+def test_a_small_table_goes_by_its_rows_in_any_order(tmp_path, rows, is_same):
+    assert is_kept(tmp_path, False, rules_one=rows) == is_same
+
+
+@pytest.mark.parametrize("limit", ["MAX_COMPARED_BYTES", "MAX_COMPARED_ROWS"])
+def test_a_large_table_in_new_files_counts_as_changed(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(spark_reuse, limit, 0)
     assert not is_kept(tmp_path, False)

@@ -87,8 +87,9 @@ class SparkBuild(SparkTables):
                 of_lines, {key: by_key[key].node.compiled_code for key in built if graph[key].materialized != "seed"}
             )
         lazy = [key for key in built if not self.has(self.tables[key])]
-        dropped = [*lazy, *(key for key in before if graph[key].materialized == "view")]
-        emptied = [key for key in before - {*dropped} if not graph[key].is_core or self._is_of_records(key)]
+        filled = {key for key in before - {*lazy} if self.tables[key] not in self.hollow}
+        dropped = [*lazy, *(key for key in filled if graph[key].materialized == "view")]
+        emptied = [key for key in filled - {*dropped} if not graph[key].is_core or self._is_of_records(key)]
         changed = {name: paths for name, paths in self.files.items() if paths != self.order.files.get(name)}
         nodes = [
             Built(key, graph[key].name, "current" if key in built else "behind", None, table, None, graph[key].folder)
@@ -99,7 +100,7 @@ class SparkBuild(SparkTables):
         sees_all = foresight.sees_all(duckdb.connect(), Path.cwd())
         Outcome(
             changed | {self.tables[key]: [] for key in dropped},
-            [self.tables[key] for key in emptied if self.tables[key] not in self.hollow],
+            [self.tables[key] for key in emptied],
             {work: [*astuple(key)] for work, key in self.keys.items()},
             [*map(asdict, nodes + [Built(test.unique_id, test.name, "failed") for test in tests])],
             [graph[key].name for key in dropped if key in lazy or graph[key].relation[0] == "main"],

@@ -1,25 +1,26 @@
 """Tells the queries that would give the rows which their table has from the last build."""
 
-import hashlib
 import re
 from collections.abc import Mapping
 from functools import cache
 from posixpath import basename
 
+import duckdb
 import pyarrow.parquet as pq
 
 from firstparty.building.graph import digest
 from firstparty.lake.lake import Lake
 
 NAME = re.compile(r"(?=\b(\w+(?:\.\w+)?))")
-MAX_COMPARED_BYTES = 256_000  # A larger table counts as changed whenever it has other files.
+# A larger table counts as changed whenever it has other files.
+MAX_COMPARED_BYTES, MAX_COMPARED_ROWS = 256_000, 10_000
 
 
 class Reuse:
     def __init__(self, lake: Lake, earlier: Mapping[str, str], circumstances: str) -> None:
         self.lake, self.earlier, self.circumstances = lake, earlier, circumstances
         self.memos: dict[str, str] = {}  # by table, a hash of its rows and of all that went into them
-        self._described = cache(self._describe)
+        self._described, self._connection = cache(self._describe), duckdb.connect()
 
     def keys(self, query: str, tables: Mapping[str, list[str]], views: Mapping[str, str]) -> tuple[str, str]:
         """Of the query with all that it names, and with only the columns of that and which of it is empty."""
@@ -47,13 +48,23 @@ class Reuse:
         return digest(key, self._described(tuple(paths)))
 
     def _describe(self, paths: tuple[str, ...]) -> tuple[str, list[str]]:
-        """A table's columns, and what stands for its rows."""
+        """A table's columns, and what stands for its rows. Spark writes the same rows in other bytes each time."""
         files = self.lake.files
         columns = str([(one.name, one.type) for one in pq.read_schema(paths[0], filesystem=files)])
         if sum(one.size for one in files.get_file_info([*paths])) > MAX_COMPARED_BYTES:
             return columns, sorted(map(basename, paths))
-        filled = [path for path in paths if pq.read_metadata(path, filesystem=files).num_rows]
-        return columns, sorted(hashlib.sha256(self.lake.read_bytes(path)).hexdigest() for path in filled)
+        counts = {path: pq.read_metadata(path, filesystem=files).num_rows for path in paths}
+        if sum(counts.values()) > MAX_COMPARED_ROWS:
+            return columns, sorted(map(basename, paths))
+        return columns, sorted(row for path in paths if counts[path] for row in self._hashed_rows(path))
+
+    def _hashed_rows(self, path: str) -> list[str]:
+        try:
+            with self._connection.cursor() as cursor:
+                rows = cursor.from_arrow(pq.read_table(path, filesystem=self.lake.files, partitioning=None))
+                return [row for (row,) in rows.project("md5(to_json(row(*columns(*))))").fetchall()]
+        except duckdb.Error:  # It has a type that DuckDB lacks.
+            return [basename(path)]
 
 
 def _is_plain(name: str) -> bool:
