@@ -48,7 +48,7 @@ class Engines:
 
 @click.command()
 @click.option("--users", default=1_000_000, show_default=True)
-@click.option("--master", default="local-cluster[2,1,2048]", show_default=True)
+@click.option("--master", default="local[*]", show_default=True)
 @click.option("--each-day", is_flag=True, help="Build the third to the ninth day one by one, and not in one run.")
 def main(users: int, master: str, each_day: bool) -> None:
     click.secho(line("Work", "Time", "Ratio", "Target", "Memory", "Stored"), bold=True)
