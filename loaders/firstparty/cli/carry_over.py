@@ -6,7 +6,7 @@ from firstparty.cli.places import built_warehouse, project_folder, refuse_older_
 from firstparty.errors import CallError
 from firstparty.output import console, print_progress
 from firstparty.terminal import counted
-from firstparty.warehouse.sql import fetch
+from firstparty.warehouse.sql import fetch, own_tables
 
 CONTENTS = """
     select (select count(*) from raw.files where status = 'landed') as files, (select count(*) from raw.lines) as lines,
@@ -22,7 +22,7 @@ def carry_over() -> None:
     """
     from firstparty.lake.lake import Lake  # These would slow every command.
     from firstparty.lake.tables import claim
-    from firstparty.lake.window import own_tables, window_on
+    from firstparty.lake.window import window_on
 
     lake = Lake.named()
     with built_warehouse() as connection:

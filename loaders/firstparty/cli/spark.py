@@ -88,7 +88,7 @@ def _land_and_build(run: LakeRun, project: Project, request: Request) -> tuple[B
         raise KeyboardInterrupt
     if not outcome:
         return build, False
-    is_foreseeable = results.take(window, folder, outcome, request.command == "erase")
+    is_foreseeable = results.take(window, folder, outcome, request.command)
     for query in window.queries("error"):
         print_progress(f"DuckDB cannot show {query['relation']} to the lake's readers. {query['sql']}")
     is_whole = not record.behind(connection)

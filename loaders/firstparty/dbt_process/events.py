@@ -106,8 +106,7 @@ class Follower:
             return
         with self.connection.cursor() as connection:
             try:
-                is_erasing = Request.from_environment().command == "erase"
-                if compacting.is_due(connection) and not (is_erasing and compacting.needs_another_build(connection)):
+                if compacting.ends_this_build(connection, Request.from_environment().command):
                     compacting.compact(connection)
             except WarehouseError as error:
                 if is_plain_dbt():

@@ -13,10 +13,10 @@ from firstparty.building.record import Built
 from firstparty.lake.handover import Outcome
 from firstparty.lake.readers import Queries
 from firstparty.lake.tables import ROWS_PER_GROUP
-from firstparty.lake.window import Window, own_tables
+from firstparty.lake.window import Window
 from firstparty.summary.comparing import EARLIER_RESULTS, compared
 from firstparty.warehouse import compacting
-from firstparty.warehouse.sql import quoted_relation
+from firstparty.warehouse.sql import own_tables, quoted_relation
 
 DERIVED_SCHEMAS = (*WORKING_SCHEMAS, "processors", "exports", "seeds")
 
@@ -38,15 +38,9 @@ def stage_earlier_results(window: Window) -> None:
             window.stage(f"earlier.{name}", "from unbuilt")
 
 
-def take(window: Window, folder: Path, outcome: Outcome, is_erasing: bool) -> bool:
+def take(window: Window, folder: Path, outcome: Outcome, command: str) -> bool:
     """Returns whether the models that read the time can be checked without Spark."""
-    tables, connection = window.tables, window.connection
-    for name, paths in outcome.files.items():
-        tables.files[name] = paths
-        if not paths:
-            tables.drop(name)
-    for name in outcome.emptied:
-        tables.empty(name)
+    connection = window.connection
     nodes = [Built(**node) for node in outcome.nodes]  # type: ignore[arg-type]
     is_whole, earlier = all(one.state != "behind" for one in nodes), record.read_nodes(connection)
     in_use = {one.relation for one in nodes}
@@ -54,26 +48,35 @@ def take(window: Window, folder: Path, outcome: Outcome, is_erasing: bool) -> bo
     if is_whole:
         audiences = {one.relation for one in retired if one.folder == record.AUDIENCES}
         _drop_unused(window, in_use, set(DERIVED_SCHEMAS), audiences)
-
-    window.load(name for name in outcome.files if name in own_tables(connection))
-    window.show_lines()
-    window.show_results()
-    if is_whole and compacting.is_due(connection) and not (is_erasing and compacting.needs_another_build(connection)):
+    _take_files(window, outcome)
+    if is_whole and compacting.ends_this_build(connection, command):
         # The commit deletes every file that is replaced. Nothing replaces the result of a model that is gone.
         schemas = {str(one.relation).partition(".")[0] for one in nodes if one.relation}
         _drop_unused(window, in_use, schemas, {one.relation for one in retired})
         compacting.mark_done(connection)
-
-    landed = record.landed(connection)
-    nodes = [replace(one, stamp=landed) if one.unique_id == LANDING else one for one in nodes]
-    nodes += [
-        one for one in retired if one.relation in tables.files and one.unique_id not in {n.unique_id for n in nodes}
-    ]
-    record.write(connection, nodes, {work: WorkKey(*key) for work, key in outcome.keys.items()})
-    queries = Queries(
-        window, folder, {one.name: one.relation for one in nodes if one.relation and one.state != "retired"}
-    )
+    _record(window, nodes, retired, outcome)
+    queries = Queries(window, folder, {one.name: one.relation for one in nodes if one.relation})
     return queries.store(outcome.views, outcome.timely or []) and outcome.timely is not None
+
+
+def _take_files(window: Window, outcome: Outcome) -> None:
+    for name, paths in outcome.files.items():
+        window.tables.files[name] = paths
+        if not paths:
+            window.tables.drop(name)
+    for name in outcome.emptied:
+        window.tables.empty(name)
+    window.load(name for name in own_tables(window.connection) if name in outcome.files)
+    window.show_lines()
+    window.show_results()
+
+
+def _record(window: Window, nodes: list[Built], retired: list[Built], outcome: Outcome) -> None:
+    """A model that is gone stays on record while it has files."""
+    landed, present = record.landed(window.connection), {one.unique_id for one in nodes}
+    nodes = [replace(one, stamp=landed) if one.unique_id == LANDING else one for one in nodes]
+    nodes += [one for one in retired if one.relation in window.tables.files and one.unique_id not in present]
+    record.write(window.connection, nodes, {work: WorkKey(*key) for work, key in outcome.keys.items()})
 
 
 def _drop_unused(window: Window, in_use: set[str | None], schemas: set[str], others: set[str | None]) -> None:

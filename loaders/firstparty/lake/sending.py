@@ -12,8 +12,9 @@ from firstparty.exporting.run import forget_undeclared
 from firstparty.exporting.sending import Store
 from firstparty.lake import readers
 from firstparty.lake.lake import Lake
-from firstparty.lake.window import own_tables, window_on
+from firstparty.lake.window import window_on
 from firstparty.warehouse import compacting, raw_format
+from firstparty.warehouse.sql import own_tables
 
 
 @contextmanager

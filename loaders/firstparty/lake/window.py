@@ -18,8 +18,8 @@ from firstparty.lake.lake import POINTER, Lake
 from firstparty.lake.locking import locked
 from firstparty.lake.tables import CHANGES, ROWS_PER_GROUP, WORK, Tables
 from firstparty.warehouse import opening, raw_format
-from firstparty.warehouse.scratch import erased_ids
-from firstparty.warehouse.sql import FILES, fetch, has_table, literal, quoted, quoted_relation
+from firstparty.warehouse.scratch import erased_ids, start_with
+from firstparty.warehouse.sql import FILES, fetch, has_table, literal, own_tables, quoted, quoted_relation
 
 LINE_TABLES = ("raw.own_lines", "raw.shared_lines", "raw.texts")
 # Spark has no UUIDs, so these columns of the working tables are text. Readers compare them with keys that they make.
@@ -96,9 +96,7 @@ class Window:
         for (schema,) in self.connection.execute(f"{query} and schema_name <> 'main'").fetchall():
             self.connection.execute(f"drop schema {quoted(schema)} cascade")
         self.tables.files = {}
-        raw_format.migrate(self.connection)
-        if entries:
-            self.connection.register("entries", entries).execute("insert into raw.erased_ids by name from entries")
+        start_with(self.connection, entries)
 
     def show(self, name: str, alias: str | None = None) -> None:
         rows = f"from {self.scan(name)} as {FILES}"
@@ -141,12 +139,6 @@ class Window:
         self.connection.execute(f"create schema if not exists {quoted(schema)}")
         for (kind,) in self.connection.execute(query, [schema, table]).fetchall():
             self.connection.execute(f"drop {kind} {quoted_relation(name)}")
-
-
-def own_tables(connection: DuckDBPyConnection) -> list[str]:
-    """Without the views."""
-    query = "select schema_name || '.' || table_name from duckdb_tables() where database_name = current_database()"
-    return [name for (name,) in connection.execute(query).fetchall()]
 
 
 def spill_folders(scratch: Path) -> list[Path]:

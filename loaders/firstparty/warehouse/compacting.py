@@ -27,6 +27,11 @@ def needs_another_build(connection: DuckDBPyConnection) -> bool:
     return bool(connection.execute(query).fetchall()[0][0])
 
 
+def ends_this_build(connection: DuckDBPyConnection, command: str) -> bool:
+    """Whether a whole build is to be followed by compacting."""
+    return is_due(connection) and not (command == "erase" and needs_another_build(connection))
+
+
 def mark_done(connection: DuckDBPyConnection, database: str = "") -> None:
     for table in CAUSES:
         connection.execute(f"update {database}{table} set is_compacted = true")

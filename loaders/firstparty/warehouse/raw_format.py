@@ -5,7 +5,7 @@ from importlib.resources import files
 from duckdb import DuckDBPyConnection
 
 from firstparty.errors import ConfigError
-from firstparty.warehouse.sql import has_table
+from firstparty.warehouse.sql import has_table, own_tables
 
 LATEST = 6
 
@@ -19,8 +19,7 @@ def version(connection: DuckDBPyConnection) -> int:
 
 def tables(connection: DuckDBPyConnection) -> list[str]:
     """Without the views."""
-    query = "select table_name from duckdb_tables() where database_name = current_database() and schema_name = 'raw'"
-    return [name for (name,) in connection.execute(query).fetchall()]
+    return [name.removeprefix("raw.") for name in own_tables(connection) if name.startswith("raw.")]
 
 
 def refuse_newer(connection: DuckDBPyConnection) -> None:

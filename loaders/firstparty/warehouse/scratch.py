@@ -78,8 +78,14 @@ def copy_erased_ids(warehouse: Path, copy: Path, say: Callable[[str], None]) -> 
         entries = erased_ids(original)
     if entries:
         with duckdb.connect(copy) as empty:
-            raw_format.migrate(empty)
-            empty.register("entries", entries).execute("insert into raw.erased_ids by name from entries")
+            start_with(empty, entries)
+
+
+def start_with(empty: DuckDBPyConnection, entries: pa.Table | None) -> None:
+    """Makes a `raw` that has only these erased ids."""
+    raw_format.migrate(empty)
+    if entries:
+        empty.register("entries", entries).execute("insert into raw.erased_ids by name from entries")
 
 
 def erased_ids(original: DuckDBPyConnection) -> pa.Table | None:

@@ -35,6 +35,12 @@ def count_rows(connection: DuckDBPyConnection, sql: str) -> int:
     return int(connection.execute(f"select count(*) from ({sql})").fetchall()[0][0])
 
 
+def own_tables(connection: DuckDBPyConnection) -> list[str]:
+    """As schema.table, without the views."""
+    query = "select schema_name || '.' || table_name from duckdb_tables() where database_name = current_database()"
+    return [name for (name,) in connection.execute(query).fetchall()]
+
+
 def has_table(connection: DuckDBPyConnection, schema: str, name: str) -> bool:
     query = """
         select 1 from information_schema.tables
