@@ -102,15 +102,15 @@ class SparkTables:
         self._move(name, self.files[name] + self._written(folder))
 
     def delete(self, table: str, condition: str) -> None:
-        """Only the files that lose a row are written anew."""
-        name, rows = _plain(table), f"from {table} as stored where {condition}"
-        found = {row[0] for row in self.execute(f"select distinct _metadata.file_name {rows}", fetch=True)[1]}
-        if not found:
+        """Only the files that lose a row are written anew. Knowing how few go, Spark does not shuffle the others."""
+        name, gone = _plain(table), _any_name()
+        places = "select _metadata.file_name as name, _metadata.row_index as place"
+        if not any(map(self._count, self._write(gone, f"{places} from {table} as stored where {condition}"))):
             return
+        found = {row[0] for row in self.execute(f"select distinct name from {gone}", fetch=True)[1]}
         rest = f"""
             select kept.* from {table} as kept
-            anti join (select _metadata.file_name as name, _metadata.row_index as place {rows}) as gone
-                on kept._metadata.file_name = gone.name and kept._metadata.row_index = gone.place
+            anti join {gone} as gone on kept._metadata.file_name = gone.name and kept._metadata.row_index = gone.place
             where kept._metadata.file_name in ({", ".join(map(_literal, found))})
         """
         self._move(

@@ -47,6 +47,10 @@ models:
       - {name: content_key, description: "{{ doc('content_key') }}"}
       - {name: user_key, description: The key of the line's best id.}
 
+  - name: int_new_shapes
+    description: One row per part that has no summary yet and shape of its records.
+    data_tests: [{one_row_per: {arguments: {columns: [part_id, is_accepted, is_filtered, is_provisional, shape_key]}}}]
+
   - name: int_part_summaries
     description: One row per text file of a main file that has been read, with its line counts and field names.
     data_tests: [{one_row_per: {arguments: {columns: [part_id]}}}]

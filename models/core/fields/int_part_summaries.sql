@@ -12,23 +12,9 @@ with parts as (
     {{ unless_stored('parts', 'part_id') }}
 ),
 
--- Most lines of a file have the same fields, so one of each shape is looked into.
-shapes as (
-    select
-        records.part_id, records.is_accepted, records.is_filtered, records.is_provisional,
-        count(*) as line_count,
-        min(records.line_number) as line_number,
-        min(records.content_key) as content_key,
-        count(records.text_id) > 0 as is_shared,
-        bit_xor({{ quick_hash('records.line_number', 'records.text_id', 'records.content_key') }}) as checksum
-    from {{ ref('int_records') }} as records
-    semi join parts on records.part_id = parts.part_id
-    group by records.part_id, records.is_accepted, records.is_filtered, records.is_provisional, records.shape_key
-),
-
 records as {{ materialized() }} (
     select shapes.*, contents.why_id_ignored, contents.fields, contents.cut_fields, contents.lacking_sources
-    from shapes
+    from {{ ref('int_new_shapes') }} as shapes
     inner join {{ ref('int_contents') }} as contents on shapes.content_key = contents.content_key
 ),
 

@@ -49,8 +49,12 @@ models:
     description: One row per listed profile, with a key that changes whenever its row of `profiles` may.
     data_tests: [{one_row_per: {arguments: {columns: [profile_key]}}}]
 
+  - name: int_changed_profiles
+    description: One row per listed profile whose row of `profiles` no build has stored yet.
+    data_tests: [{one_row_per: {arguments: {columns: [profile_key]}}}]
+
   - name: int_profile_rows
-    description: One row per listed profile, as `profiles` shows it, stored under that key.
+    description: One row per listed profile, as `profiles` shows it, stored under its key in `int_profile_versions`.
     data_tests: [{one_row_per: {arguments: {columns: [profile_id]}}}]
 
   - name: int_user_attributes

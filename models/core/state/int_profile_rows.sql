@@ -11,13 +11,8 @@
 {% set profile_columns = ref('int_profile_columns') %}
 {% set attributes = rows_of(profile_columns, 'select * from ' ~ profile_columns ~ ' where has_column order by field') %}
 
-with stored as (
-    {{ stored_keys('int_profile_rows', 'firstparty_row_key', 'uuid') }}
-),
-
-changed as {{ materialized() }} (
-    select versions.* from {{ ref('int_profile_versions') }} as versions
-    anti join stored on versions.row_key = stored.firstparty_row_key
+with changed as {{ materialized() }} (
+    select * from {{ ref('int_changed_profiles') }}
 ),
 
 -- Looking for the name first makes a table of many columns several times quicker to build.
@@ -49,7 +44,7 @@ cells as (
 )
 
 select
-    changed.row_key as firstparty_row_key,
+    changed.firstparty_row_key,
     cast(changed.profile_key as string) as profile_id
     {% for id_type in id_types_in(ref('stg_feed_ids')) %}
         , ids.{{ identifier('id_' ~ id_type) }} as {{ identifier(id_type) }}
@@ -60,3 +55,4 @@ select
 from changed
 inner join {{ ref('int_profile_ids') }} as ids on changed.profile_key = ids.profile_key -- noqa: ST11
 left join cells on changed.profile_key = cells.profile_key -- noqa: ST11
+{{ unless_stored('changed', 'firstparty_row_key') }}
