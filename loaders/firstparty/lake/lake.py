@@ -56,12 +56,9 @@ class Lake:
     def has(self, path: str) -> bool:
         return bool(self.files.get_file_info(path).type != fs.FileType.NotFound)
 
-    def read_bytes(self, path: str) -> bytes:
-        with self.files.open_input_stream(path) as stream:
-            return bytes(stream.read())
-
     def read_text(self, path: str) -> str:
-        return self.read_bytes(path).decode(errors="replace")
+        with self.files.open_input_stream(path) as stream:
+            return bytes(stream.read()).decode(errors="replace")
 
     def replace_text(self, path: str, text: str) -> None:
         """In one step, and only when all that was written before is safe."""
