@@ -42,21 +42,28 @@ def take(window: Window, folder: Path, outcome: Outcome, command: str) -> bool:
     """Returns whether the models that read the time can be checked without Spark."""
     connection = window.connection
     nodes = [Built(**node) for node in outcome.nodes]  # type: ignore[arg-type]
-    is_whole, earlier = all(one.state != "behind" for one in nodes), record.read_nodes(connection)
-    in_use = {one.relation for one in nodes}
-    retired = [replace(one, state="retired") for one in earlier.values() if one.relation and one.relation not in in_use]
+    is_whole, retired = all(one.state != "behind" for one in nodes), _retired(window, nodes)
     if is_whole:
-        audiences = {one.relation for one in retired if one.folder == record.AUDIENCES}
-        _drop_unused(window, in_use, set(DERIVED_SCHEMAS), audiences)
+        _drop(window, [one for one in retired if _is_derived(one)])
     _take_files(window, outcome)
     if is_whole and compacting.ends_this_build(connection, command):
         # The commit deletes every file that is replaced. Nothing replaces the result of a model that is gone.
-        schemas = {str(one.relation).partition(".")[0] for one in nodes if one.relation}
-        _drop_unused(window, in_use, schemas, {one.relation for one in retired})
+        _drop(window, retired)
         compacting.mark_done(connection)
     _record(window, nodes, retired, outcome)
     queries = Queries(window, folder, {one.name: one.relation for one in nodes if one.relation})
     return queries.store(outcome.views, outcome.timely or []) and outcome.timely is not None
+
+
+def _retired(window: Window, nodes: list[Built]) -> list[Built]:
+    """The tables of models that are gone, or have moved. A folder that is not on record is somebody else's."""
+    in_use = {None, *(one.relation for one in nodes)}
+    earlier = [one for one in record.read_nodes(window.connection).values() if one.relation not in in_use]
+    return [replace(one, unique_id=f"retired.{one.relation}", state="retired") for one in earlier]
+
+
+def _is_derived(table: Built) -> bool:
+    return str(table.relation).partition(".")[0] in DERIVED_SCHEMAS or table.folder == record.AUDIENCES
 
 
 def _take_files(window: Window, outcome: Outcome) -> None:
@@ -73,14 +80,13 @@ def _take_files(window: Window, outcome: Outcome) -> None:
 
 def _record(window: Window, nodes: list[Built], retired: list[Built], outcome: Outcome) -> None:
     """A model that is gone stays on record while it has files."""
-    landed, present = record.landed(window.connection), {one.unique_id for one in nodes}
+    landed = record.landed(window.connection)
     nodes = [replace(one, stamp=landed) if one.unique_id == LANDING else one for one in nodes]
-    nodes += [one for one in retired if one.relation in window.tables.files and one.unique_id not in present]
+    nodes += [one for one in retired if one.relation in window.tables.files]
     record.write(window.connection, nodes, {work: WorkKey(*key) for work, key in outcome.keys.items()})
 
 
-def _drop_unused(window: Window, in_use: set[str | None], schemas: set[str], others: set[str | None]) -> None:
-    for name in {*window.tables.folders} - in_use:
-        if name.partition(".")[0] in schemas or name in others:
-            window.tables.drop(name)
-            window.hide(name)
+def _drop(window: Window, tables: list[Built]) -> None:
+    for name in (str(one.relation) for one in tables):
+        window.tables.drop(name)
+        window.hide(name)
