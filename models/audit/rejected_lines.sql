@@ -19,7 +19,7 @@ lines as (
 
     select problems.*, lines.line
     from problems
-    inner join {{ source('raw', 'lines') }} as lines
+    inner join {{ source('raw', 'own_lines') }} as lines
         on problems.part_id = lines.part_id and problems.line_number = lines.line_number
     where problems.text_id is null
 ),
