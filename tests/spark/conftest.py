@@ -14,7 +14,8 @@ from firstparty.lake.lake import Lake
 from firstparty.lake.window import window_on
 from projects import BIN
 
-# The tables are tiny, so the time goes into planning, starting tasks and compiling code.
+# The tables are tiny, so the time goes into planning, starting tasks and compiling code. With only its quick
+# compiler, Java would keep too little room for Spark's compiled code.
 SPARK_DEFAULTS = """
 spark.sql.shuffle.partitions 2
 spark.sql.adaptive.enabled false
@@ -22,7 +23,7 @@ spark.sql.autoBroadcastJoinThreshold -1
 spark.sql.constraintPropagation.enabled false
 spark.sql.codegen.wholeStage false
 spark.sql.codegen.factoryMode NO_CODEGEN
-spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+spark.driver.extraJavaOptions -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=256m -Xms2g -Xmn1g
 """
 
 
@@ -39,8 +40,7 @@ def tables(connection):
             times = {key: value for key, value in row.items() if key.endswith(("_at", "valid_from", "valid_to"))}
             row |= {key: starts[value] for key, value in times.items() if value in starts}
             row |= {key: bool(times[key]) for key in ("finished_at", "exported_at") if key in times}
-        types = [str(one).replace("JSON", "VARCHAR") for one in table.types]  # Parquet has it as text
-        found[name] = [dict(zip(table.columns, types, strict=True)), *rows]
+        found[name] = [dict(zip(table.columns, map(str, table.types), strict=True)), *rows]
     found["raw.erased_ids"] = [{"entry": row} for row in connection.sql("from raw.erased_ids").fetchall()]
     return found
 

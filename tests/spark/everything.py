@@ -32,6 +32,7 @@ FILES = {
 MODELS = {
     # Only a model that reads the history has Spark work it out.
     "past_values": "select attribute, value, line_number from {{ ref('profile_attribute_history') }}",
+    "order_details": "select feed, order_id, properties as details from {{ ref('orders') }}",  # JSON, on both
     # dbt builds it before the erasure.
     "last_line": """{{ config(materialized='view') }}
         select count(*) as line_count, max(line) filter (where line ilike '%callum%') as line

@@ -52,6 +52,11 @@ def test_a_small_table_goes_by_its_rows_in_any_order(tmp_path, rows, is_same):
     assert is_kept(tmp_path, False, rules_one=rows) == is_same
 
 
+def test_a_damaged_table_is_not_kept(tmp_path):
+    (lake := Lake(str(tmp_path))).replace_text("cut_off.parquet", "PAR1")
+    assert not Reuse(lake, {"main.result": "memo"}, "").holds("main.result", ("key", "key"), ["cut_off.parquet"])
+
+
 @pytest.mark.parametrize("limit", ["MAX_COMPARED_BYTES", "MAX_COMPARED_ROWS"])
 def test_a_large_table_in_new_files_counts_as_changed(tmp_path, monkeypatch, limit):
     monkeypatch.setattr(spark_reuse, limit, 0)

@@ -73,7 +73,7 @@ class Standing:
             replace_file(target_folder(folder) / FILE_NAME, json.dumps(self, default=vars).encode())
 
 
-def circumstances(folder: Path) -> str | None:
+def circumstances(folder: Path, more_programs: tuple[str, ...] = ()) -> str | None:
     """A hash of all outside the warehouse that decides what a build does. None if the project cannot be read."""
     try:
         contents = {name: Path(folder, name).read_bytes() for name in _project_files(folder)}
@@ -82,7 +82,7 @@ def circumstances(folder: Path) -> str | None:
     texts = (content.decode(errors="replace") for content in contents.values() if b"env_var" in content)
     variables = {name: os.environ.get(name) for text in texts for _, name in VARIABLE.findall(text)}
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
-    return digest(RELEASE, [*map(version, PROGRAMS)], hashes, variables)
+    return digest(RELEASE, [*map(version, PROGRAMS + more_programs)], hashes, variables)
 
 
 def state_of(warehouse: Path) -> str:

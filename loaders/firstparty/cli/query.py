@@ -9,6 +9,7 @@ import click
 import duckdb
 
 from firstparty.cli.places import built_warehouse
+from firstparty.cli.targets import is_on_spark
 from firstparty.exporting.writing import csv_cells, csv_headings
 from firstparty.output import UNLIMITED_WIDTH, console, make_table, print_error, to_json
 from firstparty.terminal import counted, printable
@@ -25,6 +26,8 @@ def query(sql: str, as_json: bool, as_csv: bool) -> None:
     if as_json and as_csv:
         raise click.UsageError("Choose one of --json and --csv.")
     with built_warehouse() as connection:
+        if is_on_spark():  # A change would seem to work, and reach only the lake's window.
+            connection.execute("begin transaction read only")
         try:
             if not connection.extract_statements(sql):
                 raise click.UsageError("The query is empty. Try: select * from profiles limit 5")

@@ -31,6 +31,7 @@ from firstparty.summary.outlook import add_outlook
 from firstparty.summary.reading import file_states, read_summary
 
 SEEDS = "seed_tables.duckdb"
+PROGRAMS = ("dbt-spark", "pyspark")
 
 
 def run_on_spark(project: Project, request: Request) -> Build:
@@ -58,7 +59,7 @@ def run_on_spark(project: Project, request: Request) -> Build:
 def _land_and_build(run: LakeRun, project: Project, request: Request) -> tuple[Build, bool]:
     """Also returns whether every model is built."""
     window, connection, folder = run.window, run.connection, project.folder
-    standing, present = Standing.read(window), circumstances(folder)
+    standing, present = Standing.read(window), circumstances(folder, PROGRAMS)
     if not standing or window.lacks_stored_work():
         window.forget_stored_work()
     unchanged = standing if standing and standing.holds(window, present) else None
@@ -92,8 +93,9 @@ def _land_and_build(run: LakeRun, project: Project, request: Request) -> tuple[B
     for query in window.queries("error"):
         print_progress(f"DuckDB cannot show {query['relation']} to the lake's readers. {query['sql']}")
     is_whole = not record.behind(connection)
-    is_sound = is_whole and not outcome.has_broken_test
-    is_foreseeable &= is_sound and present == circumstances(folder) and not raw.has_erased(connection, landed.run_id)
+    is_sound = is_whole and not outcome.has_errors
+    is_foreseeable &= is_sound and present == circumstances(folder, PROGRAMS)
+    is_foreseeable &= not raw.has_erased(connection, landed.run_id)
     left = (present or "") * is_foreseeable, names_of_results(window), json.dumps(outcome.memos)
     Standing(run.invocation_id, landed.run_id, *left).write(window)
     run.end("completed" if is_whole else "failed")

@@ -52,6 +52,7 @@ class SparkBuild(SparkTables):
         rows = ", ".join(f"('{work}', '{key.key}')" for work, key in self.keys.items())
         self.define("builds.work_keys", f"select * from values {rows} as work_keys (work, key)")
         nodes = context["graph"]["nodes"]
+        self.json_columns = {table: _json_columns(nodes[key]) for key, table in self.tables.items()}
         wanted = [key for key in context["selected_resources"] if key in nodes and not _is_optional(nodes[key])]
         self.needed = graph.upstream(
             [*wanted, *(one for key in wanted for one in nodes[key]["depends_on"].get("nodes", []))]
@@ -91,6 +92,8 @@ class SparkBuild(SparkTables):
         dropped = [*lazy, *(key for key in filled if graph[key].materialized == "view")]
         emptied = [key for key in filled - {*dropped} if not graph[key].is_core or self._is_of_records(key)]
         changed = {name: paths for name, paths in self.files.items() if paths != self.order.files.get(name)}
+        for node in failed:  # Its hook may have failed after its rows were written.
+            changed.pop(".".join(node.relation), None)
         nodes = [
             Built(key, graph[key].name, "current" if key in built else "behind", None, table, None, graph[key].folder)
             for key, table in self.tables.items()
@@ -106,7 +109,7 @@ class SparkBuild(SparkTables):
             [graph[key].name for key in dropped if key in lazy or graph[key].relation[0] == "main"],
             self._timely(foresight, lazy, before) if sees_all else None,
             self.reuse.memos if sees_all else {},
-            any(one.status == "error" for one in results if one.node.resource_type == "test"),
+            any(one.status == "error" for one in results),
         ).write(self.folder)
 
     def _build_again(self, of_lines: set[str], queries: Mapping[str, str]) -> None:
@@ -126,6 +129,10 @@ class SparkBuild(SparkTables):
         if keys is None or unkept.intersection(keys):
             return None
         return [self.graph[key].name for key in keys if self.graph[key].name not in OF_THE_LEDGER]
+
+
+def _json_columns(node: Mapping[str, Any]) -> list[str]:
+    return [name for name, column in node["columns"].items() if str(column.get("data_type")).lower() == "json"]
 
 
 def _is_optional(node: Mapping[str, Any]) -> bool:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from posixpath import basename
 
 import duckdb
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from firstparty.building.graph import digest
@@ -36,9 +38,10 @@ class Reuse:
         return digest(self.circumstances, texts, inputs), digest(self.circumstances, texts, shapes)
 
     def holds(self, name: str, keys: tuple[str, str], paths: list[str]) -> bool:
-        if name in self.earlier and self.earlier[name] in [self._memo(key, paths) for key in keys]:
-            self.memos[name] = self.earlier[name]
-            return True
+        with suppress(pa.ArrowInvalid, OSError):  # A damaged table is built again.
+            if name in self.earlier and self.earlier[name] in [self._memo(key, paths) for key in keys]:
+                self.memos[name] = self.earlier[name]
+                return True
         return False
 
     def note(self, name: str, key: str, paths: list[str]) -> None:

@@ -13,14 +13,13 @@ from uuid import uuid4
 import pyarrow.parquet as pq
 from dbt_common.exceptions import DbtRuntimeError
 from pyspark.errors import PySparkException
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.types import StructType
 
 from firstparty.dbt_process.spark_reuse import Reuse
 from firstparty.lake.lake import Lake
 from firstparty.lake.tables import WORK, Files, parquet_in
-
-SPARKS_COLUMNS = b"org.apache.spark.sql.parquet.row.metadata"
+from firstparty.lake.type_notes import JSON_MARK, SPARKS_COLUMNS
 
 
 class SparkTables:
@@ -31,6 +30,7 @@ class SparkTables:
         self.aside: Files = {}
         self.views: dict[str, str] = {}
         self.hollow: set[str] = set()  # the tables that it knows to be empty
+        self.json_columns: dict[str, list[str]] = {}  # by table, as its model declares them
 
     def show(self, files: Files) -> None:
         with ThreadPoolExecutor(4) as pool:
@@ -52,7 +52,7 @@ class SparkTables:
 
     def replace(self, name: str, query: str) -> None:
         self._drop(name)
-        self.files[name] = self._write(name, query)
+        self._write_model(name, query)
 
     def renew(self, name: str, query: str, reuse: Reuse, earlier: list[str]) -> None:
         """Like `replace`, unless the table's earlier files hold what the query would give."""
@@ -62,12 +62,7 @@ class SparkTables:
             self._show(name, earlier)
             self.mark_if_empty(name)
             return
-        try:
-            rows = _spark().sql(query)
-        except PySparkException as error:
-            raise DbtRuntimeError(str(error)) from None
-        rows.createTempView(view := _any_name())
-        self.files[name] = self._write(name, f"select * from {view}")
+        rows = self._write_model(name, query)
         # If Spark can tell that there are no rows without reading any, only an empty table that fills can change that.
         is_futile = self.mark_if_empty(name) and str(rows._jdf.queryExecution().optimizedPlan().maxRows()) == "Some(0)"
         reuse.note(name, keys[is_futile], self.files[name])
@@ -129,6 +124,17 @@ class SparkTables:
         if self.files.pop(name, None):
             self.execute(f"drop {'view' if name in self.hollow else 'table'} {_quoted(name)}")
             self.hollow.discard(name)
+
+    def _write_model(self, name: str, query: str) -> DataFrame:
+        try:
+            rows = _spark().sql(query)
+        except PySparkException as error:
+            raise DbtRuntimeError(str(error)) from None
+        for column in (one for one in self.json_columns.get(name, ()) if one in rows.columns):
+            rows = rows.withMetadata(column, JSON_MARK)
+        rows.createTempView(view := _any_name())
+        self.files[name] = self._write(name, f"select * from {view}")
+        return rows
 
     def _write(self, name: str, query: str) -> list[str]:
         folder = f"{WORK}/{uuid4().hex}"

@@ -40,4 +40,4 @@ class Outcome(Message):
     views: list[str]  # the models that readers need, and that have no files
     timely: list[str] | None  # the models that read the run's time. None if these do not tell what a build would do.
     memos: dict[str, str]
-    has_broken_test: bool  # one that could not be run
+    has_errors: bool  # such as of a test that could not be run

@@ -11,12 +11,14 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 import pyarrow.dataset as ds
+import pyarrow.parquet as pq
 from duckdb import DuckDBPyConnection
 
 from firstparty.errors import WarehouseError
 from firstparty.lake.lake import POINTER, Lake
 from firstparty.lake.locking import locked
-from firstparty.lake.tables import CHANGES, ROWS_PER_GROUP, WORK, Tables
+from firstparty.lake.tables import CHANGES, WORK, Tables
+from firstparty.lake.type_notes import cast_columns, noted_types, with_notes
 from firstparty.warehouse import opening, raw_format
 from firstparty.warehouse.scratch import erased_ids, start_with
 from firstparty.warehouse.sql import FILES, fetch, has_table, literal, own_tables, quoted, quoted_relation
@@ -51,6 +53,14 @@ class Window:
         )
         return quoted(f"files of {name}")
 
+    def rows(self, name: str) -> str:
+        """The SQL of a table's rows, with the types that they have in a warehouse."""
+        rows = f"from {self.scan(name)} as {FILES}"
+        columns = self.connection.sql(rows).columns
+        keys = filter(KEY.fullmatch, columns) if name.startswith(("intermediate.", "rules.")) else ()
+        notes = pq.read_metadata(self.tables.files[name][0], filesystem=self.lake.files).metadata or {}
+        return f"select {cast_columns(dict.fromkeys(keys, 'uuid') | noted_types(notes))} {rows}"
+
     def load_ledger(self) -> None:
         self.connection.execute("drop schema if exists builds cascade")
         self.load(filter(_is_ledger, self.tables.files))
@@ -58,12 +68,12 @@ class Window:
     def load(self, names: Iterable[str]) -> None:
         """As tables."""
         for name in names:
-            table, rows = quoted_relation(name), self.scan(name)
+            table = quoted_relation(name)
             if name.startswith("raw."):
-                self.connection.execute(f"delete from {table}; insert into {table} by name from {rows}")
+                self.connection.execute(f"delete from {table}; insert into {table} by name from {self.scan(name)}")
             else:
                 self.hide(name)
-                self.connection.execute(f"create table {table} as from {rows}")
+                self.connection.execute(f"create table {table} as {self.rows(name)}")
 
     def show_lines(self) -> None:
         for name in (name for name in LINE_TABLES if name in self.tables.files):
@@ -99,12 +109,7 @@ class Window:
         start_with(self.connection, entries)
 
     def show(self, name: str, alias: str | None = None) -> None:
-        rows = f"from {self.scan(name)} as {FILES}"
-        if name.startswith(("intermediate.", "rules.")) and (
-            keys := [*filter(KEY.fullmatch, self.connection.sql(rows).columns)]
-        ):
-            rows = f"select * replace ({', '.join(f'cast({key} as uuid) as {key}' for key in keys)}) {rows}"
-        self.define(alias or name, rows)
+        self.define(alias or name, self.rows(name))
         self.readable |= {name} - {*LINE_TABLES}
 
     def define(self, name: str | None, sql: str) -> None:
@@ -123,7 +128,7 @@ class Window:
     ) -> None:
         """Writes the rows of a query, or of the database's table of that name, for the next commit."""
         rows = (cursor or self.connection).sql(sql or f"from {quoted_relation(name)}")
-        self.tables.write(name, rows.to_arrow_reader(ROWS_PER_GROUP), adds)
+        self.tables.write(name, with_notes(rows), adds)
 
     def stage_ledger(self, cursor: DuckDBPyConnection | None = None) -> None:
         for name in filter(_is_ledger, own_tables(cursor or self.connection)):
@@ -165,7 +170,7 @@ def window_on(lake: Lake, folder: Path, say: Callable[[str], None]) -> Iterator[
         try:
             with opening.connect_to_write(scratch / "lake.duckdb", say) as connection:
                 yield Window(tables, connection, scratch)
-        except (duckdb.IOException, duckdb.InvalidInputException) as error:  # such as of a damaged file
+        except (duckdb.IOException, duckdb.InvalidInputException, pa.ArrowException) as error:  # as of a damaged file
             raise WarehouseError(f"{lake.address}: {error}") from None
         finally:
             tidy()
@@ -181,7 +186,7 @@ def open_lake(folder: Path, say: Callable[[str], None]) -> Iterator[DuckDBPyConn
     with window_on(lake, folder, say) as window:
         window.show_lines()
         window.show_results()
-        yield window.connection.execute("begin transaction read only")
+        yield window.connection
 
 
 def _is_ledger(name: str) -> bool:

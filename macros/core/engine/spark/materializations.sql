@@ -7,6 +7,11 @@
 #}
 
 {% materialization table, adapter='spark', supported_languages=['sql', 'python'] %}
+    {% if model.language == 'python' and model.name != 'landing' %}
+        {{ exceptions.raise_compiler_error(
+            'The target spark runs only SQL, so ' ~ model.name ~ ' cannot be a Python model.'
+        ) }}
+    {% endif %}
     {{ return(spark_build('keep' if model.name == 'landing' else 'build')) }}
 {% endmaterialization %}
 
@@ -25,6 +30,12 @@
 {% materialization incremental, adapter='spark' %}
     {{ exceptions.raise_compiler_error(
         'The target spark cannot merge rows, so ' ~ model.name ~ ' cannot be incremental. Make it a table.'
+    ) }}
+{% endmaterialization %}
+
+{% materialization snapshot, adapter='spark' %}
+    {{ exceptions.raise_compiler_error(
+        'The target spark cannot merge rows, so ' ~ model.name ~ ' cannot be a dbt snapshot.'
     ) }}
 {% endmaterialization %}
 
