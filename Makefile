@@ -33,7 +33,7 @@ lint: .venv/has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	FIRSTPARTY_WAREHOUSE=:memory: $(BIN)/sqlfluff lint models tests/dbt/*.sql
+	FIRSTPARTY_WAREHOUSE=:memory: $(BIN)/sqlfluff lint --processes 2 models tests/dbt/*.sql
 
 # About 50 minutes. For a part of it: make bench BENCH="csv orders"
 bench: .venv/has-bench
