@@ -5,10 +5,10 @@ import re
 from typing import Any
 
 import pyarrow as pa
-from duckdb import DuckDBPyRelation
+from duckdb import DuckDBPyConnection
 
 from firstparty.lake.tables import ROWS_PER_GROUP
-from firstparty.warehouse.sql import quoted
+from firstparty.warehouse.sql import column_types, quoted
 
 WRITTEN_AS_TEXT = re.compile(r"\b(JSON|INTERVAL)\b")
 NOTED_TYPES = b"firstparty.types"
@@ -17,10 +17,9 @@ SPARKS_COLUMNS = b"org.apache.spark.sql.parquet.row.metadata"
 JSON_MARK = {"firstparty_is_json": True}
 
 
-def with_notes(rows: DuckDBPyRelation) -> pa.RecordBatchReader:
-    types = dict(zip(rows.columns, map(str, rows.types), strict=True))
-    noted = {name: one for name, one in types.items() if WRITTEN_AS_TEXT.search(one)}
-    batches = rows.project(cast_columns(dict.fromkeys(noted, "varchar"))).to_arrow_reader(ROWS_PER_GROUP)
+def with_notes(connection: DuckDBPyConnection, sql: str) -> pa.RecordBatchReader:
+    noted = {name: one for name, one in column_types(connection, sql).items() if WRITTEN_AS_TEXT.search(one)}
+    batches = connection.sql(sql).project(cast_columns(dict.fromkeys(noted, "varchar"))).to_arrow_reader(ROWS_PER_GROUP)
     return pa.RecordBatchReader.from_batches(batches.schema.with_metadata({NOTED_TYPES: json.dumps(noted)}), batches)
 
 

@@ -56,7 +56,7 @@ class Window:
     def rows(self, name: str) -> str:
         """The SQL of a table's rows, with the types that they have in a warehouse."""
         rows = f"from {self.scan(name)} as {FILES}"
-        columns = self.connection.sql(rows).columns
+        columns = self.connection.sql(rows).columns  # First, so that a damaged file raises DuckDB's error.
         keys = filter(KEY.fullmatch, columns) if name.startswith(("intermediate.", "rules.")) else ()
         notes = pq.read_metadata(self.tables.files[name][0], filesystem=self.lake.files).metadata or {}
         return f"select {cast_columns(dict.fromkeys(keys, 'uuid') | noted_types(notes))} {rows}"
@@ -127,8 +127,7 @@ class Window:
         self, name: str, sql: str | None = None, adds: bool = False, cursor: DuckDBPyConnection | None = None
     ) -> None:
         """Writes the rows of a query, or of the database's table of that name, for the next commit."""
-        rows = (cursor or self.connection).sql(sql or f"from {quoted_relation(name)}")
-        self.tables.write(name, with_notes(rows), adds)
+        self.tables.write(name, with_notes(cursor or self.connection, sql or f"from {quoted_relation(name)}"), adds)
 
     def stage_ledger(self, cursor: DuckDBPyConnection | None = None) -> None:
         for name in filter(_is_ledger, own_tables(cursor or self.connection)):
