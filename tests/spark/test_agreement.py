@@ -1,5 +1,6 @@
 """DuckDB and Spark give the same tables, row for row. AGREEMENT_SEED chooses other random files."""
 
+import json
 from collections import Counter
 
 import pytest
@@ -33,10 +34,15 @@ def test_every_table_is_the_same(both, step):
 def test_the_summaries_are_the_same(both, step):
     local, spark = (dict(both.said[step, target]) for target in TARGETS)
     for summary in (local, spark):
+        # An event without a time of its own gets the run's, and the engines ran at other times.
+        start = max(file["delivered_at"] for file in summary["files"]).replace("T", " ").rstrip("0").rstrip(".")
+        summary["tables"] = json.loads(json.dumps(summary.get("tables")).replace(start, "the run's start"))
         summary["files"] = [(file["file_id"], file["status"], file["lines_accepted"]) for file in summary["files"]]
         summary["failed_tests"].sort()
     assert local["files"]
-    assert spark == local
+    assert spark.keys() == local.keys()
+    for key in local:
+        assert spark[key] == local[key], key
 
 
 def test_the_project_covers_everything(both):

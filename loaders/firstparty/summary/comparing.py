@@ -32,6 +32,7 @@ KEYS = {
 # They say where a row came from, and differ whenever it is delivered again.
 NOT_COMPARED = {"source_file", "line_number", "archive_member", "record_id", "changed_at"}
 AUDIENCE = "audience "  # before its name, in the schema `earlier`
+SIDES = {"changed": ["before", "after"], "removed": ["before"], "added": ["after"]}
 MAX_EXAMPLES = 3  # of each change
 DIFFERENCES = """
     create or replace temporary table differences as
@@ -48,6 +49,13 @@ DIFFERENCES = """
 COUNTS = """
     select cast(coalesce(sum(columns('added|changed|removed')), 0) as bigint) as "\\0" from differences
 """
+# In the order of their keys, not of the hashes: a key may hold the run's start, and dry runs should show the same rows.
+CHOSEN = """
+    create or replace temporary table chosen as
+    select distinct key_text, row_key, before, after from differences join ({side}) using (row_key)
+    where {change} > 0 order by all limit {count}
+"""
+CELLS = "select row_key, cells from ({rows}) where (row_key, content) in (select row_key, {side} from chosen)"
 AN_ID = """
     select min_by(id_value, (id_type, id_value))
     from (from main.profile_identifiers union all by name from earlier.profile_identifiers) where profile_id = ?
@@ -101,12 +109,13 @@ def _hashed(connection: DuckDBPyConnection, rows: str, key: list[str], left_out:
     types = {name: one for name, one in column_types(connection, f"from {rows}").items() if name not in left_out}
     texts = {name.lower(): _as_text(quoted(name), one) for name, one in types.items()}
 
-    def hashed(columns: list[str]) -> str:
-        cells = (f"{literal(name)} || '=' || {texts[name]}" for name in sorted(columns) if name in texts)
-        return f"hash(concat_ws(chr(31), {', '.join(['null', *cells])}))"
+    def joined(columns: list[str]) -> str:
+        cells = (f"{literal(name)} || '=' || {texts[name]}" for name in columns if name in texts)
+        return f"concat_ws(chr(31), {', '.join(['null', *cells])})"
 
+    hashes = f"hash({joined(key)}) as row_key, hash({joined(sorted(texts.keys() - key))}) as content"
     cells = f"map([{', '.join(map(literal, texts))}], [{', '.join(texts.values())}])"
-    return f"select {hashed(key)} as row_key, {hashed([*texts])} as content, {cells} as cells from {rows}"
+    return f"select {joined(key)} as key_text, {hashes}, {cells} as cells from {rows}"
 
 
 def _as_text(column: str, data_type: str) -> str:
@@ -116,15 +125,13 @@ def _as_text(column: str, data_type: str) -> str:
 
 
 def _examples(connection: DuckDBPyConnection, sides: dict[str, str], key: list[str]) -> Iterator[dict[str, Any]]:
-    for change in ("changed", "removed", "added"):
-        chosen = f"from differences where {change} > 0 order by row_key limit {MAX_EXAMPLES}"
-        examples = connection.execute(f"select before, after from ({chosen})").fetchall()
-        rows: dict[int, dict[str, str | None]] = {}
-        for side, sql in sides.items() if examples else []:
-            query = f"select content, cells from ({sql}) where content in (select {side} from ({chosen}))"
-            rows |= dict(connection.execute(query).fetchall())
-        for old, new in examples:
-            before, after = rows[old] if change != "added" else {}, rows[new] if change != "removed" else {}
+    for change, shown_sides in SIDES.items():
+        connection.execute(CHOSEN.format(change=change, side=sides[shown_sides[0]], count=MAX_EXAMPLES))
+        rows = {
+            side: dict(connection.sql(CELLS.format(rows=sides[side], side=side)).fetchall()) for side in shown_sides
+        }
+        for (row_key,) in connection.execute("select row_key from chosen order by key_text").fetchall():
+            before, after = (rows[side][row_key] if side in rows else {} for side in sides)
             row = before | after
             [(an_id,)] = connection.execute(AN_ID, [row.get("profile_id")]).fetchall()
             subject = [an_id, *(row.get(name) for name in key if name not in ("profile_id", "id_type"))]

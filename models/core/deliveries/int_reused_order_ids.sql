@@ -54,7 +54,7 @@ select
     pairs.delivery_id,
     pairs.earlier_delivery_id,
     min(pairs.order_id) as order_id,
-    min_by(pairs.earlier_file, pairs.order_id) as earlier_file
+    min_by(pairs.earlier_file, (pairs.order_id, pairs.earlier_file)) as earlier_file
 from pairs
 -- It is still one order if another version changed only its customer, or only its time.
 anti join versions as new_user
